@@ -52,18 +52,18 @@ endef
 
 define tool_rule
 $(1)/bin/$(2): $(call directory_objects,$(1),user/$(2)) $(call archives,$(1),$($(2).libraries))
-	$$(call link,$(3))
+	$$(call link,$$($(3)))
 endef
 
-# $(eval $(call flavour,OUT,FLAGS)): rules for OUT/obj, OUT/lib and OUT/bin. The file OUT/obj/flags
-# changes with the command line, so that objects built with other flags are never mixed.
+# $(eval $(call flavour,OUT,VARIABLE)): rules for OUT/obj, OUT/lib and OUT/bin, with the flags in
+# VARIABLE. OUT/obj/flags changes with the command line, so that stale objects are never linked.
 define flavour
 $(1)/obj/%.o: %.c $(1)/obj/flags
 	$$(call say,CC,$$@)
 	$$(Q)mkdir -p $$(@D)
-	$$(Q)$$(CC) $$(LPROF_CFLAGS) $$(CPPFLAGS) $$(CFLAGS) $(2) -MMD -MP -c -o $$@ $$<
+	$$(Q)$$(CC) $$(LPROF_CFLAGS) $$(CPPFLAGS) $$(CFLAGS) $$($(2)) -MMD -MP -c -o $$@ $$<
 
-$(1)/obj/flags: export COMMAND := $$(CC) $$(LPROF_CFLAGS) $$(CPPFLAGS) $$(CFLAGS) $(2) $$(LDFLAGS)
+$(1)/obj/flags: export COMMAND := $$(CC) $$(LPROF_CFLAGS) $$(CPPFLAGS) $$(CFLAGS) $$($(2)) $$(LDFLAGS)
 $(1)/obj/flags: FORCE
 	@mkdir -p $$(@D); echo "$$$$COMMAND" | cmp -s - $$@ || echo "$$$$COMMAND" >$$@
 
@@ -73,7 +73,7 @@ $$(foreach tool,$$(TOOLS),$$(eval $$(call tool_rule,$(1),$$(tool),$(2))))
 endef
 
 $(eval $(call flavour,$(O),))
-$(eval $(call flavour,$(O)/asan,$$(SANITIZE)))
+$(eval $(call flavour,$(O)/asan,SANITIZE))
 
 .PHONY: tools asan-tools FORCE
 tools: $(TOOLS:%=$(O)/bin/%)
