@@ -1,0 +1,104 @@
+/* SPDX-License-Identifier: GPL-2.0-only WITH Linux-syscall-note */
+/*
+ * Messages of the side ring: what must outlive overflow and overwriting of the
+ * records. Each is a multiple of 8 bytes long. Skip types that you do not know.
+ */
+#ifndef LPROF_SIDE_H
+#define LPROF_SIDE_H
+
+#include <linux/types.h>
+
+enum lprof_side_type {
+	LPROF_SIDE_PAD, /* fills the end of the ring; may stop short of "time" */
+	LPROF_SIDE_TASK, /* struct lprof_side_task */
+	LPROF_SIDE_SYMBOL, /* struct lprof_side_symbol */
+	LPROF_SIDE_MODULE, /* struct lprof_side_module */
+	LPROF_SIDE_MARK, /* NUL-terminated text */
+	LPROF_SIDE_BATCH, /* struct lprof_side_batch */
+};
+
+struct lprof_side {
+	__u32 bytes; /* with this header and the padding */
+	__u16 type;
+	__u16 cpu;
+	__u64 time; /* the records' clock */
+};
+
+enum lprof_task_news {
+	LPROF_TASK_SEEN, /* first met in this recording */
+	LPROF_TASK_FORKED, /* from now on the PID means this new task */
+	LPROF_TASK_RENAMED, /* by exec or prctl */
+};
+
+struct lprof_side_task {
+	__u32 news;
+	__u32 pid;
+	__u32 tgid;
+	__u32 parent; /* of a forked task */
+	char comm[16]; /* NUL-terminated, otherwise any bytes */
+};
+
+#define LPROF_SYMBOL_TEXT (1U << 0)
+#define LPROF_SYMBOL_HOOKABLE (1U << 1)
+/* A kprobe, BPF program or live patch shares the hook site, which lengthens its path. */
+#define LPROF_SYMBOL_SHARED (1U << 2)
+
+/*
+ * A symbol holds from its message's time, which is 0 if it predates the recording,
+ * until a later one covers its address. Aliases share an address, and the kernel's
+ * own choice of name comes first.
+ */
+struct lprof_side_symbol {
+	__u64 address;
+	__u32 size; /* 0: up to the next symbol */
+	__u32 flags;
+	char names[]; /* "symbol\0module\0"; the kernel's module is "vmlinux" */
+};
+
+/* A module that is loaded in mid-recording follows this with its symbols. */
+struct lprof_side_module {
+	__u32 loaded; /* 0: unloaded */
+	__u32 reserved;
+	char name[64];
+};
+
+/*
+ * A calibration batch is one loop of "iterations" turns, recorded through the
+ * real hooks between two LPROF_KIND_STAMP slots. The loops differ only in what
+ * one turn does. A twin is the same code with a no-op for a hook site.
+ */
+enum lprof_batch {
+	LPROF_BATCH_LOOP, /* nothing */
+	LPROF_BATCH_TWIN, /* calls the empty function's twin */
+	LPROF_BATCH_EMPTY, /* calls the empty function, which is in a module */
+	LPROF_BATCH_NESTED_TWIN, /* calls a twin that calls the twin */
+	LPROF_BATCH_NESTED, /* calls a function that calls the empty one */
+	/* Only where hooks in vmlinux are cheaper to reach than those in modules. */
+	LPROF_BATCH_VMLINUX_TWIN, /* calls the twin through a pointer */
+	LPROF_BATCH_VMLINUX, /* calls an empty vmlinux function through a pointer */
+	/* Only with -g or --depth. */
+	LPROF_BATCH_REJECTED, /* calls the empty function, and the hook turns it away */
+	/* Only in some rounds, at start and stop. */
+	LPROF_BATCH_DETOUR, /* as EMPTY, with an LPROF_NOTE_SYNC before each entry */
+	/* The kernel's helpers for these two may be hooked, and then surround the note. */
+	LPROF_BATCH_PROBE, /* passes a tracepoint whose probe writes a note */
+	LPROF_BATCH_EVENT, /* passes a trace event that is recorded as -t does; only with -t */
+	LPROF_BATCH_KINDS,
+};
+
+enum lprof_phase {
+	LPROF_PHASE_START,
+	LPROF_PHASE_PERIODIC,
+	LPROF_PHASE_STOP,
+};
+
+struct lprof_side_batch {
+	__u16 kind;
+	__u16 phase;
+	__u32 round; /* counts per CPU; the batches of a round ran back to back */
+	__u32 iterations;
+	__u32 record_bytes;
+	__u32 records[]; /* an NMI adds its own records, which spoils the batch */
+};
+
+#endif
