@@ -14,9 +14,9 @@ override O := $(patsubst %/,%,$(O))
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
 
-# V=1 shows commands in full.
+# V=1 shows commands in full, and make -s shows nothing.
 Q := $(if $(V),,@)
-say = $(if $(V),,@printf '  %-7s %s\n' $(1) $(2))
+say = $(if $(V)$(findstring s,$(firstword -$(MAKEFLAGS))),,@printf '  %-7s %s\n' $(1) $(2))
 
 .PHONY: all clean
 all: tools module
