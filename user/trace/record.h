@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Walks records in the layout of <lprof/record.h>, which must be whole and aligned to 4 bytes. */
+#ifndef LPROF_TRACE_RECORD_H
+#define LPROF_TRACE_RECORD_H
+
+#include <stdint.h>
+
+#include <lprof/record.h>
+
+static inline const struct lprof_slot *record_slot(const void *record, uint32_t byte_offset)
+{
+	return (const struct lprof_slot *)((const char *)record + byte_offset);
+}
+
+static inline uint32_t record_bytes(const struct lprof_slot *slot, uint32_t slot_bytes)
+{
+	if (LPROF_INFO_KIND(slot->info) != LPROF_KIND_NOTE)
+		return slot_bytes;
+	return lprof_note_bytes(slot_bytes, LPROF_NOTE_DATA_BYTES(slot->what));
+}
+
+static inline const struct lprof_slot *record_next(const struct lprof_slot *slot,
+						   uint32_t slot_bytes)
+{
+	return record_slot(slot, record_bytes(slot, slot_bytes));
+}
+
+/* The parts of the note that starts at @head. */
+static inline const struct lprof_note *record_note(const struct lprof_slot *head,
+						   uint32_t slot_bytes)
+{
+	return (const struct lprof_note *)record_slot(head, slot_bytes);
+}
+
+static inline const void *record_note_data(const struct lprof_slot *head, uint32_t slot_bytes)
+{
+	return record_note(head, slot_bytes) + 1;
+}
+
+static inline const struct lprof_slot *record_note_tail(const struct lprof_slot *head,
+							uint32_t slot_bytes)
+{
+	return record_slot(head, record_bytes(head, slot_bytes) - slot_bytes);
+}
+
+#endif
