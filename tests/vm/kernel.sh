@@ -122,7 +122,8 @@ build_if_changed() {
 	# BTF needs pahole and the kernel's own vmlinux, and no test uses a module's.
 	PATH=${kernel[toolchain]:+${kernel[toolchain]}:}$PATH \
 		"$top/scripts/kbuild" "${kernel[kdir]}" "$mirror" "$dir" -s ARCH="${arch/amd64/x86}" \
-		CROSS_COMPILE="$(triplet "$arch")-" CONFIG_DEBUG_INFO_BTF_MODULES= "$@"
+		CROSS_COMPILE="$(triplet "$arch")-" CONFIG_DEBUG_INFO_BTF_MODULES= \
+		PAHOLE=false CONFIG_PAHOLE_VERSION=0 "$@"
 	[[ $# != 0 ]] || echo "$state" >"$mirror/$dir/.state"
 }
 
