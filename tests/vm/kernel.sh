@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 # Turns a kernel's name into its image, headers and stock modules, fetching it on first use.
 
-: "${cache:?source common.sh and apt.sh first}"
+: "${cache:?source common.sh and apt.sh first}" "${top:?}" "${out:?}"
 
 KERNELS=(6.12-amd64 6.12-arm64 6.1-amd64 6.1-arm64 7.3-amd64 7.3-arm64 6.12-rt-amd64)
 
@@ -98,7 +98,7 @@ select_tree() {
 		arch=arm64 image=arch/arm64/boot/Image
 	fi
 	kernel=([name]=${1##*/}-$arch [arch]=$arch [release]=$(<"$1/include/config/kernel.release")
-		[image]=$1/$image [kdir]=$1 [config]=$1/.config [modules]=$1 [toolchain]=)
+		[image]=$1/$image [kdir]=$1 [config]=$1/.config [modules]=$1 [toolchain]='')
 }
 
 # kernel_build DIR KBUILD-ARGUMENT...: builds the checkout's DIR for the selected kernel, and
@@ -115,7 +115,7 @@ build_if_changed() {
 	local mirror=$1 dir=$2 state arch=${kernel[arch]}
 
 	shift 2
-	state=$(cd "$top" && find Kbuild kmod calibrate/kernel include ${dir#.} "${kernel[image]}" \
+	state=$(cd "$top" && find Kbuild kmod calibrate/kernel include "${dir/#./Kbuild}" "${kernel[image]}" \
 		-type f -printf '%p %T@\n' 2>/dev/null | md5sum) || true
 	[[ $# == 0 && -f $mirror/$dir/.state && $state == "$(<"$mirror/$dir/.state")" ]] && return
 	rm -f "$mirror/$dir/.state"
