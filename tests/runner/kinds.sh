@@ -22,8 +22,8 @@ run_unit() {
 	program=unit/$(basename "$1" .c)
 	build "$program" || return
 	(cd "$top" && CMOCKA_MESSAGE_OUTPUT=TAP timeout $HOST_TIMEOUT "$out/$program") |
-		sed -E 's/^not ok [0-9]+ # SKIP (.*)/ok - \1 # SKIP/; s/^(ok|not ok) [0-9]+ /\1 /' || return
-	echo '# end of test'
+		sed -E 's/^not ok [0-9]+ # SKIP (.*)/ok - \1 # SKIP/; s/^(ok|not ok) [0-9]+ /\1 /
+			s/^# (ok|not ok) - .*/# end of test/'
 }
 
 # run_host FILE: a sanitiser's status must differ from the tools' own, or "refuses" would accept it.
