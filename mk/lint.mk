@@ -29,7 +29,7 @@ lint:
 
 lint-format:
 	$(Q)$(if $(LINT_C),$(CLANG_FORMAT) --dry-run -Werror --ferror-limit=3 $(LINT_C) || \
-		{ echo "lint: run 'make format FILES=...' on those files" >&2; exit 1; })
+		{ echo "lint: run 'make format FILES=...' on those files" >&2; exit 1; },:)
 
 lint-includes:
 	$(Q)scripts/check-includes $(LINT_C)

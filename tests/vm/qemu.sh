@@ -27,7 +27,11 @@ qemu_describe() {
 		;;
 	esac
 	command -v "${qemu[0]}" >/dev/null || die "${qemu[0]} is missing; run 'scripts/deps build vm'"
-	[[ -z ${guest[icount]} ]] || qemu+=(-icount 'shift=0,sleep=off')
+	if [[ ${guest[icount]} ]]; then
+		qemu+=(-icount 'shift=0,sleep=off')
+		# An idle guest's clock leaps ahead, so a wait for the disk can seem to last minutes.
+		boot+=(sysctl.kernel.hung_task_timeout_secs=0)
+	fi
 
 	initramfs=$(initramfs)
 	qemu+=(-nodefaults -no-user-config -display none -nic none -no-reboot

@@ -134,17 +134,10 @@ add_stock_module() {
 		sed 's/\.ko/&:/' >>"$index/modules.dep"
 }
 
-# package_archive PACKAGE: prints the path of a tar file with its programs and libraries.
-package_archive() {
-	local dir=$cache/package/$1-${kernel[arch]}
+# add_package ROOT PACKAGE: adds its programs and libraries, replacing none that are there.
+add_package() {
+	local dir=$cache/package/$2-${kernel[arch]}
 
-	cached "$dir" make_package_archive "$1"
-	echo "$dir/tar"
-}
-
-make_package_archive() {
-	mkdir "$2/root"
-	fetch_packages "$1" "$2/root"
-	tar -c -f "$2/tar" -C "$2/root" --owner=0 --group=0 --exclude={gconv,usr/include,'*.a'} usr
-	rm -r "$2/root"
+	cached "$dir" fetch_packages "$2"
+	tar -c -C "$dir" --exclude={gconv,usr/include,'*.a'} usr | tar -x -C "$1" --skip-old-files
 }
