@@ -1,0 +1,323 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Chrome's trace event format: a timeline of every call, written as the replay goes.
+ *
+ * json-c quotes the strings. It does not build the events, which are millions of one shape.
+ */
+#include <errno.h>
+#include <inttypes.h>
+#include <json-c/json.h>
+
+#include "base/map.h"
+#include "base/text.h"
+#include "export/export.h"
+#include "export/label.h"
+#include "profile/observer.h"
+
+/* Above the kernel's highest PID. */
+#define CHROME_FIRST_SPARE_ID (1U << 22)
+
+struct chrome_track {
+	uint32_t pid, tid;
+	int64_t earliest_ns; /* for its next event: a migration can step the clock back */
+	bool just_entered;
+};
+
+struct chrome {
+	FILE *stream;
+	const struct profile *profile;
+	struct arena arena;
+	struct json_object *string; /* holds the last quoted text */
+	struct map names; /* function id to its quoted label */
+	struct map threads; /* the PIDs that are taken */
+	struct map processes; /* trace and TGID to the id that stands for them */
+	struct map cpus; /* trace and CPU to its track */
+	uint32_t spare_id, idle_process, cpu_process;
+	bool started;
+	int failure; /* an errno value */
+};
+
+/* The result lasts until the next call. */
+static const char *chrome_quote(struct chrome *out, const char *text)
+{
+	const char *quoted = NULL;
+
+	if (text && json_object_set_string(out->string, text))
+		quoted =
+			json_object_to_json_string_ext(out->string, JSON_C_TO_STRING_NOSLASHESCAPE);
+	if (quoted)
+		return quoted;
+	out->failure = ENOMEM;
+	return "\"\"";
+}
+
+/* Opens an event, whose quoted name may be followed by more members. */
+static void chrome_begin_event(struct chrome *out, char phase, const struct chrome_track *track,
+			       int64_t ns, const char *name)
+{
+	/* Not before, so that a replay that is refused writes nothing. */
+	fputs(out->started ? ",\n" : "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n",
+	      out->stream);
+	out->started = true;
+	ns = MAX(ns, 0);
+	fprintf(out->stream,
+		"{\"ph\":\"%c\",\"pid\":%u,\"tid\":%u,\"ts\":%" PRId64 ".%03d,\"name\":%s", phase,
+		track->pid, track->tid, ns / 1000, (int)(ns % 1000), name);
+}
+
+static void chrome_put_duration(struct chrome *out, int64_t ns)
+{
+	ns = MAX(ns, 0);
+	fprintf(out->stream, ",\"dur\":%" PRId64 ".%03d", ns / 1000, (int)(ns % 1000));
+}
+
+/* Returns what stops the replay, if anything does. */
+static int chrome_end_event(struct chrome *out)
+{
+	putc('}', out->stream);
+	if (!out->failure && ferror(out->stream))
+		out->failure = errno ?: EIO;
+	return out->failure;
+}
+
+static void chrome_put_title(struct chrome *out, const struct chrome_track *track, bool process,
+			     const char *title)
+{
+	chrome_begin_event(out, 'M', track, 0, process ? "\"process_name\"" : "\"thread_name\"");
+	fprintf(out->stream, ",\"args\":{\"name\":%s}", chrome_quote(out, title));
+	chrome_end_event(out);
+}
+
+/* Makes the process that gathers tracks of one kind when the first of them appears. */
+static uint32_t chrome_group(struct chrome *out, uint32_t *id, const char *title)
+{
+	if (!*id) {
+		*id = out->spare_id++;
+		chrome_put_title(out, &(struct chrome_track){ .pid = *id, .tid = *id }, true,
+				 title);
+	}
+	return *id;
+}
+
+/* Viewers tell tasks apart by number alone, so a PID that is 0 or used again gets a spare one. */
+static struct chrome_track *chrome_task_track(struct chrome *out, const struct observed_place *at)
+{
+	struct observed_task *task = at->task;
+	uint32_t tgid = task->tgid ?: task->pid;
+	struct chrome_track *track = task->data;
+	union map_value *process;
+	bool fresh;
+
+	if (track)
+		return track;
+	process = map_insert(&out->processes, (uint64_t)at->trace << 32 | tgid, NULL);
+	if (!process || !map_insert(&out->threads, task->pid, &fresh))
+		return NULL;
+	track = task->data = calloc(1, sizeof(*track));
+	if (!track)
+		return NULL;
+	if (!process->number)
+		process->number = !tgid	    ? chrome_group(out, &out->idle_process, "idle") :
+				  at->trace ? out->spare_id++ :
+					      tgid;
+	track->pid = process->number;
+	track->tid = task->pid && fresh ? task->pid : out->spare_id++;
+	return track;
+}
+
+static struct chrome_track *chrome_cpu_track(struct chrome *out, const struct observed_place *at)
+{
+	union map_value *slot = map_insert(&out->cpus, (uint64_t)at->trace << 32 | at->cpu, NULL);
+	struct chrome_track *track;
+
+	if (!slot || slot->pointer)
+		return slot ? slot->pointer : NULL;
+	track = slot->pointer = arena_alloc(&out->arena, sizeof(*track));
+	if (!track)
+		return NULL;
+	track->pid = chrome_group(out, &out->cpu_process, "CPUs");
+	track->tid = out->spare_id++;
+	chrome_put_title(out, track, false,
+			 out->profile->source_count > 1 ?
+				 arena_printf(&out->arena, "trace %u CPU %u", at->trace + 1,
+					      at->cpu) :
+				 arena_printf(&out->arena, "CPU %u", at->cpu));
+	return track;
+}
+
+static const char *chrome_function_name(struct chrome *out, const struct profile_function *function)
+{
+	union map_value *slot = map_insert(&out->names, function->id, NULL);
+
+	if (slot && !slot->pointer)
+		slot->pointer = arena_strdup(
+			&out->arena, chrome_quote(out, label_function(&out->arena, function)));
+	return slot ? slot->pointer : NULL;
+}
+
+static int chrome_begin(void *context, const struct profile *profile)
+{
+	struct chrome *out = context;
+
+	out->profile = profile;
+	return 0;
+}
+
+static int chrome_entered(void *context, const struct observed_call *call)
+{
+	struct chrome *out = context;
+	struct chrome_track *track = chrome_task_track(out, &call->at);
+	const char *name = chrome_function_name(out, call->function);
+
+	if (!track || !name)
+		return out->failure = ENOMEM;
+	track->earliest_ns = MAX(track->earliest_ns, call->at.time_ns);
+	track->just_entered = true;
+	chrome_begin_event(out, 'B', track, track->earliest_ns, name);
+	return chrome_end_event(out);
+}
+
+static void chrome_put_costs(struct chrome *out, const struct observed_call *call)
+{
+	fprintf(out->stream, ",\"args\":{\"cpu\":%u%s", call->at.cpu,
+		call->complete ? "" : ",\"incomplete\":true");
+	for (unsigned int i = 0; i < out->profile->metric_count; i++)
+		fprintf(out->stream, ",%s:{\"self\":%" PRId64 ",\"total\":%" PRId64 "}",
+			chrome_quote(out, out->profile->metrics[i].name), call->cost[i].self,
+			call->cost[i].total);
+	putc('}', out->stream);
+}
+
+static int chrome_completed(void *context, const struct observed_call *call)
+{
+	struct chrome *out = context;
+	struct chrome_track *track = chrome_task_track(out, &call->at);
+	const char *name = chrome_function_name(out, call->function);
+
+	if (!track || !name)
+		return out->failure = ENOMEM;
+	/* Viewers sort by time, and could put the end of a call of no length before its start. */
+	track->earliest_ns = MAX(track->earliest_ns + track->just_entered, call->at.time_ns);
+	track->just_entered = false;
+	if (call->announced) {
+		chrome_begin_event(out, 'E', track, track->earliest_ns, name);
+	} else {
+		chrome_begin_event(out, 'X', track, call->start_ns, name);
+		chrome_put_duration(out, track->earliest_ns - call->start_ns);
+	}
+	chrome_put_costs(out, call);
+	return chrome_end_event(out);
+}
+
+static int chrome_event(void *context, const struct observed_event *event)
+{
+	struct chrome *out = context;
+	struct chrome_track *track = chrome_task_track(out, &event->at);
+
+	if (!track)
+		return out->failure = ENOMEM;
+	chrome_begin_event(out, 'i', track, event->at.time_ns, chrome_quote(out, event->name));
+	fprintf(out->stream, ",\"s\":\"t\",\"cat\":\"event\",\"args\":{\"fields\":%s}",
+		chrome_quote(out, event->text));
+	return chrome_end_event(out);
+}
+
+static int chrome_switched(void *context, const struct observed_switch *change)
+{
+	const struct observed_task *task = change->at.task;
+	char comm[TEXT_SAFE_BYTES(sizeof(task->comm))];
+	struct chrome *out = context;
+	struct chrome_track *track;
+
+	/* An idle CPU is best seen as a blank. */
+	if (!task->pid || change->at.time_ns <= change->start_ns)
+		return 0;
+	track = chrome_cpu_track(out, &change->at);
+	if (!track)
+		return out->failure = ENOMEM;
+	chrome_begin_event(out, 'X', track, change->start_ns,
+			   chrome_quote(out, text_sanitize(comm, sizeof(comm), task->comm)));
+	chrome_put_duration(out, change->at.time_ns - change->start_ns);
+	fprintf(out->stream, ",\"cat\":\"task\",\"args\":{\"pid\":%u}", task->pid);
+	return chrome_end_event(out);
+}
+
+static int chrome_mark(void *context, const struct profile_mark *mark)
+{
+	struct chrome *out = context;
+
+	chrome_begin_event(out, 'i', &(struct chrome_track){ 0 }, mark->time_ns,
+			   chrome_quote(out, mark->text));
+	fputs(",\"s\":\"g\",\"cat\":\"mark\"", out->stream);
+	return chrome_end_event(out);
+}
+
+/* A task is named at its end, after any exec. */
+static void chrome_task_ended(void *context, struct observed_task *task)
+{
+	char comm[TEXT_SAFE_BYTES(sizeof(task->comm))], title[sizeof(comm) + 16];
+	struct chrome_track *track = task->data;
+
+	if (!track)
+		return;
+	text_sanitize(comm, sizeof(comm), task->comm);
+	snprintf(title, sizeof(title), "%s-%u", comm, task->pid);
+	chrome_put_title(context, track, false,
+			 task->pid && track->tid != task->pid ? title : comm);
+	if (task->pid && task->pid == (task->tgid ?: task->pid))
+		chrome_put_title(context, track, true, comm);
+	free(track);
+}
+
+static int chrome_finish(struct chrome *out, struct error *err)
+{
+	if (!out->started)
+		return error_set(err, "there is nothing to put on a timeline; record for longer");
+	fprintf(out->stream,
+		"\n],\"otherData\":{\"calibrated\":%s,\"lost_records\":%" PRIu64 "}}\n",
+		out->profile->calibrated ? "true" : "false", out->profile->quality.lost_records);
+	return 0;
+}
+
+static int chrome_write(struct export_job *job, struct error *err)
+{
+	struct chrome out = {
+		.stream = job->stream,
+		.string = json_object_new_string(""),
+		.spare_id = CHROME_FIRST_SPARE_ID,
+	};
+	const struct profile_observer observer = {
+		.context = &out,
+		.begin = chrome_begin,
+		.entered = chrome_entered,
+		.completed = chrome_completed,
+		.event = chrome_event,
+		.switched = chrome_switched,
+		.mark = chrome_mark,
+		.task_ended = chrome_task_ended,
+	};
+	struct profile_options options = job->options;
+	int ret;
+
+	options.observer = &observer;
+	ret = profile_build(&job->profile, job->traces, job->trace_count, &options, err);
+	if (out.failure)
+		ret = error_errno(err, out.failure, "cannot write the timeline");
+	if (!ret) {
+		out.profile = job->profile;
+		ret = chrome_finish(&out, err);
+	}
+	map_free(&out.cpus);
+	map_free(&out.processes);
+	map_free(&out.threads);
+	map_free(&out.names);
+	json_object_put(out.string);
+	arena_free(&out.arena);
+	return ret;
+}
+
+const struct export_format export_chrome = {
+	.name = "chrome",
+	.summary = "a timeline of calls, events and marks, for Perfetto and speedscope",
+	.write = chrome_write,
+};

@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * pprof's format: a gzipped protocol buffer, with a sample for each call path.
+ *
+ * Messages that follow one another read as one, with their repeated fields joined. So the profile
+ * is written as many small ones, and is never in memory as a whole.
+ */
+#include <inttypes.h>
+#include <string.h>
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include "export/tree.h"
+#include "pprof.pb-c.h"
+#include "trace/reader.h"
+
+#define PPROF_MAPPING_ID 1
+#define GZIP_WINDOW_BITS (16 + MAX_WBITS)
+#define GZIP_MEMORY_LEVEL 8
+
+struct pprof {
+	const struct export_tree *tree;
+	FILE *stream;
+	z_stream gzip;
+	byte_vec packed;
+	int64_t strings; /* written so far */
+	bool out_of_memory;
+};
+
+static void pprof_deflate(struct pprof *out, const void *data, size_t bytes, int flush)
+{
+	unsigned char buffer[16384];
+
+	out->gzip.next_in = data;
+	out->gzip.avail_in = bytes;
+	do {
+		out->gzip.next_out = buffer;
+		out->gzip.avail_out = sizeof(buffer);
+		deflate(&out->gzip, flush);
+		fwrite(buffer, 1, sizeof(buffer) - out->gzip.avail_out, out->stream);
+	} while (!out->gzip.avail_out);
+}
+
+static void pprof_put(struct pprof *out, const Pprof__Profile *part)
+{
+	if (!vec_reserve(&out->packed, pprof__profile__get_packed_size(part))) {
+		out->out_of_memory = true;
+		return;
+	}
+	pprof_deflate(out, out->packed.data, pprof__profile__pack(part, out->packed.data),
+		      Z_NO_FLUSH);
+}
+
+/* Returns the string's index. */
+static int64_t pprof_put_string(struct pprof *out, const char *text)
+{
+	Pprof__Profile part = PPROF__PROFILE__INIT;
+
+	part.n_strings = 1;
+	part.strings = (char *[]){ (char *)text };
+	pprof_put(out, &part);
+	return out->strings++;
+}
+
+static const char *pprof_unit(const struct profile_metric *metric)
+{
+	if (metric->kind == PROFILE_METRIC_NS)
+		return "nanoseconds";
+	return metric->kind == PROFILE_METRIC_SUM && strstr(metric->name, "bytes") ? "bytes" :
+										     "count";
+}
+
+static void pprof_put_metric(struct pprof *out, unsigned int index)
+{
+	const struct profile *profile = out->tree->profile;
+	Pprof__Profile part = PPROF__PROFILE__INIT;
+	Pprof__Metric metric = PPROF__METRIC__INIT;
+
+	metric.name_text = pprof_put_string(out, profile->metrics[index].name);
+	metric.unit_text = pprof_put_string(out, pprof_unit(&profile->metrics[index]));
+	part.n_metrics = 1;
+	part.metrics = (Pprof__Metric *[]){ &metric };
+	if (index == profile->metric) {
+		part.default_metric_text = metric.name_text;
+		part.period_metric = &metric;
+		part.period = 1;
+	}
+	pprof_put(out, &part);
+}
+
+static void pprof_put_header(struct pprof *out)
+{
+	const struct profile *profile = out->tree->profile;
+	const struct trace_info *info = &profile->sources[0].trace->info;
+	Pprof__Profile part = PPROF__PROFILE__INIT;
+	Pprof__Mapping mapping = PPROF__MAPPING__INIT;
+	char comment[80];
+
+	pprof_put_string(out, "");
+	for (unsigned int i = 0; i < profile->metric_count; i++)
+		pprof_put_metric(out, i);
+
+	mapping.id = PPROF_MAPPING_ID;
+	mapping.file_text = pprof_put_string(out, "[kernel.kallsyms]");
+	mapping.has_functions = true;
+	part.n_mappings = 1;
+	part.mappings = (Pprof__Mapping *[]){ &mapping };
+
+	snprintf(comment, sizeof(comment), "lprof: %s, %" PRIu64 " records lost",
+		 profile->calibrated ? "calibrated" : "raw", profile->quality.lost_records);
+	part.n_comment_text = 1;
+	part.comment_text = (int64_t[]){ pprof_put_string(out, comment) };
+
+	part.start_ns = (int64_t)(info->date * NS_PER_SECOND);
+	for (size_t i = 0; i < profile->source_count; i++)
+		part.duration_ns += profile->sources[i].duration_ns;
+	pprof_put(out, &part);
+}
+
+/* A function has one location, with the same id and no address: that would give KASLR away. */
+static void pprof_put_function(struct pprof *out, const struct profile_function *source)
+{
+	Pprof__Profile part = PPROF__PROFILE__INIT;
+	Pprof__Function function = PPROF__FUNCTION__INIT;
+	Pprof__Location location = PPROF__LOCATION__INIT;
+	Pprof__Line line = PPROF__LINE__INIT;
+
+	function.id = location.id = line.function_id = source->index + 1;
+	function.name_text = pprof_put_string(out, out->tree->labels[source->index]);
+	function.file_text = pprof_put_string(out, source->module);
+	location.mapping_id = PPROF_MAPPING_ID;
+	location.n_lines = 1;
+	location.lines = (Pprof__Line *[]){ &line };
+
+	part.n_functions = part.n_locations = 1;
+	part.functions = (Pprof__Function *[]){ &function };
+	part.locations = (Pprof__Location *[]){ &location };
+	pprof_put(out, &part);
+}
+
+static void pprof_put_sample(struct pprof *out, const struct profile_node *node)
+{
+	Pprof__Profile part = PPROF__PROFILE__INIT;
+	Pprof__Sample sample = PPROF__SAMPLE__INIT;
+	uint64_t stack[PROFILE_MAX_DEPTH];
+	int64_t values[PROFILE_MAX_METRICS];
+	bool costs = false;
+
+	sample.values = values;
+	sample.n_values = out->tree->profile->metric_count;
+	for (size_t metric = 0; metric < sample.n_values; metric++) {
+		values[metric] = out->tree->costs[metric][node->index].self;
+		costs |= values[metric] > 0;
+	}
+	if (!costs)
+		return;
+
+	sample.location_ids = stack;
+	do {
+		stack[sample.n_location_ids++] = node->function->index + 1;
+		node = node->parent;
+	} while (node && node->depth);
+
+	part.n_samples = 1;
+	part.samples = (Pprof__Sample *[]){ &sample };
+	pprof_put(out, &part);
+}
+
+static int pprof_put_tree(struct export_tree *tree, FILE *stream, struct error *err)
+{
+	const struct profile *profile = tree->profile;
+	struct pprof out = { .tree = tree, .stream = stream };
+
+	if (deflateInit2(&out.gzip, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW_BITS,
+			 GZIP_MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
+		return error_no_memory(err);
+
+	pprof_put_header(&out);
+	for (size_t i = 0; i < profile->function_count; i++)
+		pprof_put_function(&out, profile->functions[i]);
+	for (size_t i = 0; i < profile->node_count && !ferror(stream); i++)
+		pprof_put_sample(&out, &profile->nodes[i]);
+	pprof_deflate(&out, NULL, 0, Z_FINISH);
+
+	deflateEnd(&out.gzip);
+	vec_free(&out.packed);
+	return out.out_of_memory ? error_no_memory(err) : 0;
+}
+
+static int pprof_write(struct export_job *job, struct error *err)
+{
+	return export_tree_write(job, pprof_put_tree, err);
+}
+
+const struct export_format export_pprof = {
+	.name = "pprof",
+	.summary = "every metric, for pprof, Parca and Pyroscope",
+	.binary = true,
+	.write = pprof_write,
+};

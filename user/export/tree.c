@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Prepares a profile's call tree for the formats of other tools. */
+#include "export/label.h"
+#include "export/tree.h"
+
+static bool export_tree_fill(struct export_tree *tree, const struct profile *profile)
+{
+	tree->profile = profile;
+	tree->labels = arena_alloc(&tree->arena, profile->function_count * sizeof(*tree->labels));
+	if (!tree->labels)
+		return false;
+	for (size_t i = 0; i < profile->function_count; i++) {
+		tree->labels[i] = label_function(&tree->arena, profile->functions[i]);
+		if (!tree->labels[i])
+			return false;
+	}
+	for (unsigned int metric = 0; metric < profile->metric_count; metric++) {
+		tree->costs[metric] = settle_metric(&tree->arena, profile, metric);
+		if (!tree->costs[metric])
+			return false;
+	}
+	return true;
+}
+
+int export_tree_write(struct export_job *job, export_tree_fn *write, struct error *err)
+{
+	struct export_tree tree = { 0 };
+	int ret;
+
+	if (export_replay(job, err))
+		return -1;
+	if (export_tree_fill(&tree, job->profile))
+		ret = write(&tree, job->stream, err);
+	else
+		ret = error_no_memory(err);
+	arena_free(&tree.arena);
+	return ret;
+}
