@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Watches a replay, for output that is streamed and not summed.
+ *
+ * Each task's callbacks come in its own order, and so do each CPU's; different CPUs are only
+ * roughly in step, and traces follow one another. What the selection leaves out and the tracer's
+ * own frames are not reported. Functions last as long as the profile, though their statistics
+ * are not there yet; other arguments last for the callback.
+ */
+#ifndef LPROF_PROFILE_OBSERVER_H
+#define LPROF_PROFILE_OBSERVER_H
+
+#include "profile/profile.h"
+
+struct observed_task {
+	uint64_t id; /* unique in the profile, which a PID is not */
+	uint32_t pid, tgid;
+	char comm[16];
+	void *data; /* the observer's own; NULL at first; release it in task_ended() */
+};
+
+/* Where and when something happened. */
+struct observed_place {
+	struct observed_task *task; /* for an interrupt, the one that it landed on */
+	uint32_t trace, cpu;
+	int64_t time_ns;
+};
+
+/*
+ * Calls nest properly within a task, interrupts included: an interrupt is a call of a
+ * PROFILE_FUNCTION_ROOT function, whose cost stays out of the calls around it.
+ */
+struct observed_call {
+	struct observed_place at; /* of the entry in entered(), of the exit in completed() */
+	const struct profile_function *function;
+	uint32_t depth; /* the task's open calls around it, reported or not */
+	bool inside; /* it is, or is called by, a selected function */
+
+	/* The rest is for completed(). */
+	bool announced; /* entered() was called for it; not so if its entry is missing */
+	bool complete; /* otherwise the values cover only the part that was seen */
+	uint32_t start_cpu;
+	int64_t start_ns, wall_ns, sleeping_ns, preempted_ns;
+	uint32_t invalid; /* bit m: metric m misses a stretch */
+	const struct profile_cost *cost; /* per metric */
+};
+
+struct observed_event {
+	struct observed_place at;
+	const char *name; /* "system:event" */
+	const char *text; /* its fields, as the kernel would print them */
+	uint32_t depth; /* as a call made at this point would have */
+	bool inside;
+};
+
+/* A task leaves a CPU, or its records there end. It had run since start_ns. */
+struct observed_switch {
+	struct observed_place at;
+	int64_t start_ns;
+	enum lprof_switch reason;
+};
+
+/*
+ * Any callback may be NULL. To stop the replay, return non-zero: profile_build() then fails with
+ * that value and leaves its error alone, and task_ended() is still called for every task.
+ */
+struct profile_observer {
+	void *context;
+	/* Before the rest. Only calibrated, the metrics and the sources' traces are set. */
+	int (*begin)(void *context, const struct profile *profile);
+	int (*entered)(void *context, const struct observed_call *call);
+	/* Every call that was entered is completed, if only by a gap or the trace's end. */
+	int (*completed)(void *context, const struct observed_call *call);
+	int (*event)(void *context, const struct observed_event *event);
+	int (*switched)(void *context, const struct observed_switch *change);
+	int (*mark)(void *context, const struct profile_mark *mark);
+	void (*task_ended)(void *context, struct observed_task *task);
+};
+
+#endif

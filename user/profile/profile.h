@@ -1,0 +1,312 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * A profile: every number that a view or an export shows, from one replay of each trace.
+ *
+ * All of it is read-only and lasts until profile_free(). Arrays called "cost" have one element
+ * for each of the profile's metrics. Calibrated values are signed and are never clamped here.
+ * Times are nanoseconds, and instants count from the start of their own trace.
+ * docs/calibration.md has the rules.
+ */
+#ifndef LPROF_PROFILE_PROFILE_H
+#define LPROF_PROFILE_PROFILE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <lprof/record.h>
+
+#include "base/error.h"
+#include "calibrate/post/overhead.h"
+
+#define PROFILE_MAX_SUMS 4
+#define PROFILE_MAX_METRICS (2 + LPROF_MAX_COUNTERS + PROFILE_MAX_SUMS)
+/* No node is deeper, so it is safe to recurse over the tree. */
+#define PROFILE_MAX_DEPTH 1024
+
+struct histogram;
+struct profile_observer;
+struct trace;
+
+enum profile_metric_kind {
+	PROFILE_METRIC_NS, /* always metric 0 */
+	PROFILE_METRIC_TICKS, /* "cycles" from the clock, when no counter has that name */
+	PROFILE_METRIC_COUNTER,
+	PROFILE_METRIC_SUM, /* an event's field; it has no overhead */
+};
+
+struct profile_metric {
+	const char *name;
+	enum profile_metric_kind kind;
+};
+
+/*
+ * One metric of a call path or function. A node's total is exactly its self plus its children's
+ * totals, and a function's self is exactly the sum of its nodes'. Without calibration, self and
+ * total equal the raw values and the uncertainties are 0.
+ */
+struct profile_cost {
+	int64_t self, total;
+	int64_t raw_self, raw_total;
+	int64_t self_uncertainty, total_uncertainty;
+};
+
+static inline bool profile_below_resolution(int64_t value, int64_t uncertainty)
+{
+	return value < 0 || (uncertainty > 0 && value <= uncertainty);
+}
+
+/* What nodes and functions have in common. A recursive function's inclusive values count once. */
+struct profile_stats {
+	uint64_t calls; /* complete ones */
+	uint64_t incomplete; /* entry or exit not seen, or cut by the selection */
+	int64_t wall_ns; /* entry to exit, never calibrated */
+	int64_t sleeping_ns, preempted_ns; /* off-CPU is their sum; on-CPU is cost[0].total */
+	uint64_t self_hooks, total_hooks; /* the hook runs and notes whose cost lay in it */
+	uint32_t invalid; /* bit m: metric m misses a stretch somewhere in the total */
+	const struct profile_cost *cost;
+};
+
+enum profile_function_kind {
+	PROFILE_FUNCTION_KERNEL,
+	PROFILE_FUNCTION_UNNAMED, /* no symbol covers it: the name is its address */
+	/*
+	 * [all], [hardirq], [softirq], [nmi], [idle], [outside], [too many paths]; the module is "".
+	 * An interrupt root's calls are the interrupts, and its self is what lay between its
+	 * frames. [idle] holds the idle tasks' work but not their waiting. [outside] holds events
+	 * and samples that no hooked function surrounds, and no time.
+	 */
+	PROFILE_FUNCTION_ROOT,
+};
+
+struct profile_function {
+	const char *name, *module;
+	uint32_t id; /* small and unique, but not an index into profile.functions */
+	uint32_t ordinal; /* tells apart statics that share name and module; from 0, by address */
+	bool ambiguous; /* there is such another */
+	const char *const *aliases; /* its other names */
+	uint32_t alias_count;
+	uint64_t address; /* in the first trace that has it */
+	enum profile_function_kind kind;
+	bool selected; /* it matches selection.functions, or there are none */
+	bool shared; /* another tracer shares its hook site, so too little is subtracted */
+
+	/* The rest is set when the profile is complete. */
+	uint32_t index; /* in profile.functions */
+	struct profile_stats stats;
+	const double *mean; /* per metric: the total of one complete call; 0 without calls */
+	const struct histogram *histogram; /* of those totals, in profile.metric; may be NULL */
+	const struct profile_node *nodes; /* its call paths, linked by next_of_function */
+	int64_t hook_ns; /* what its own hooks added to the run, even if not calibrating */
+	uint64_t samples; /* taken at an address inside it */
+};
+
+/* A call path. Children come in descending order of their total in profile.metric. */
+struct profile_node {
+	const struct profile_function *function;
+	const struct profile_node *parent, *child, *sibling, *next_of_function;
+	uint32_t index; /* in profile.nodes, where a parent precedes its children */
+	uint16_t depth; /* the root's is 0 */
+	bool recursive; /* an ancestor is the same function */
+	struct profile_stats stats;
+};
+
+/* One life of a PID. Each CPU has its own idle task. */
+struct profile_task {
+	uint32_t pid, tgid;
+	char comm[16]; /* the latest name; NUL-terminated, otherwise any bytes */
+	uint32_t trace; /* an index into profile.sources */
+	/* Above 1: past the limit on rows, tasks of one name share a row, with PID 0. */
+	uint64_t tasks;
+	uint64_t calls, incomplete, switches, migrations;
+	int64_t sleeping_ns, preempted_ns;
+	/* self: in hooked functions. total: that and outside them. Neither has interrupts. */
+	const struct profile_cost *cost;
+};
+
+enum profile_owner {
+	PROFILE_OWNER_KERNEL,
+	PROFILE_OWNER_SOFTIRQ,
+	PROFILE_OWNER_HARDIRQ,
+	PROFILE_OWNER_NMI,
+	PROFILE_OWNER_OUTSIDE,
+	PROFILE_OWNER_IDLE,
+	PROFILE_OWNER_TRACER,
+	PROFILE_OWNER_GAP,
+	PROFILE_OWNER_UNSELECTED, /* tasks that the selection's pids or comms leave out */
+	PROFILE_OWNERS,
+};
+
+/* "kernel", "softirq", "hardirq", "nmi", "outside", "idle", "tracer", "gap", "unselected". */
+const char *profile_owner_name(enum profile_owner owner);
+
+/* One constant of one metric on one CPU, over the whole recording. */
+struct profile_constant {
+	double value; /* per hook run */
+	double spread; /* the standard deviation of the batch means that were kept */
+	double drift; /* how far the period that differs most is from the value */
+	double uncertainty;
+	uint32_t samples, rejected; /* batches kept and not; both 0 if it was not measured */
+};
+
+struct profile_cpu {
+	uint32_t trace, cpu;
+	uint64_t records, lost;
+	/* Last reading minus first, within the time range. The owners add up to it exactly. */
+	int64_t elapsed[PROFILE_MAX_METRICS];
+	int64_t owners[PROFILE_OWNERS][PROFILE_MAX_METRICS];
+	int64_t invalid_ns[PROFILE_MAX_METRICS]; /* time for which the metric is unknown */
+
+	/* These are there whether or not they were subtracted. */
+	struct profile_constant constants[OVERHEAD_KINDS][PROFILE_MAX_METRICS];
+	uint32_t rounds, periods;
+	bool borrowed; /* it has no usable samples, so it took another CPU's constants */
+};
+
+/* Hits of one trace event on one call path. */
+struct profile_event {
+	const struct profile_node *node;
+	const char *name; /* "system:event" */
+	uint64_t count;
+};
+
+/* Waits for one lock on one call path. */
+struct profile_lock {
+	const struct profile_node *node;
+	uint64_t address;
+	const char *symbol; /* "name" or "name+0x10"; NULL if the lock is not static */
+	const char *kind; /* "spinlock", "mutex", "rwsem:read", ... */
+	uint64_t count;
+	int64_t wait_ns, max_wait_ns;
+};
+
+/* Samples that interrupted one call path at addresses in one function. */
+struct profile_sample {
+	const struct profile_node *node;
+	/* node->function, or code without a hook that it ran, or the root called [user]. */
+	const struct profile_function *function;
+	uint64_t count;
+};
+
+struct profile_mark {
+	uint32_t trace;
+	int64_t time_ns;
+	const char *text;
+};
+
+/* Sums over whole traces, whatever the selection. */
+struct profile_quality {
+	uint64_t records; /* entries, exits and notes */
+	uint64_t lost_records;
+	uint64_t gaps; /* stretches of a CPU with lost records, or stopped */
+	uint64_t task_gaps; /* times that a task had run unrecorded */
+	uint64_t entries_lost; /* exits without an entry, after a gap */
+	uint64_t exits_lost; /* calls that a gap or an outer call's exit closed */
+	uint64_t stale_exits; /* exits of calls that began before the recording */
+	uint64_t never_returned; /* calls still open when their task or the trace ended */
+	uint64_t too_deep; /* calls past the kernel's depth limit or the replay's */
+	uint64_t rejected_calls; /* turned away by -g or --depth */
+	uint64_t invalid_stretches; /* runs of segments in which a counter is unknown */
+	uint64_t shared_sites; /* called functions whose hook site is shared */
+	uint64_t unnamed_frames; /* calls of addresses that no symbol covers */
+	uint64_t pathless_calls; /* filed under [too many paths] */
+	uint64_t unpriced_hooks; /* hook runs of a kind that no calibration batch measured */
+	uint64_t malformed; /* records and events that made no sense and were skipped */
+	uint64_t samples, tracer_samples; /* all of them, and those that hit the tracer */
+};
+
+struct profile_source {
+	struct trace *trace;
+	int64_t duration_ns; /* from the first reading of any CPU to the last */
+	bool has_calibration; /* it holds a usable calibration pass */
+};
+
+struct profile {
+	bool calibrated;
+	struct profile_metric metrics[PROFILE_MAX_METRICS]; /* those that all traces have */
+	unsigned int metric_count;
+	unsigned int metric; /* the index of options.metric */
+
+	const struct profile_node *root; /* [all]: nodes[0]; its total is the whole profile's */
+	const struct profile_node *nodes;
+	size_t node_count;
+	/* Each function that has a node or a sample, by descending self in profile.metric. */
+	const struct profile_function *const *functions;
+	size_t function_count;
+
+	const struct profile_task *tasks; /* by descending self in profile.metric */
+	size_t task_count;
+	const struct profile_cpu *cpus; /* the selected ones, by trace and number */
+	size_t cpu_count;
+	const struct profile_event *events; /* by descending count */
+	size_t event_count;
+	const struct profile_lock *locks; /* by descending wait */
+	size_t lock_count;
+	const struct profile_sample *samples; /* by descending count */
+	size_t sample_count;
+	const struct profile_mark *marks; /* by trace and time */
+	size_t mark_count;
+	const struct profile_source *sources;
+	size_t source_count;
+	struct profile_quality quality;
+};
+
+/* All zero selects everything. Each list is a union, and the lists intersect. */
+struct profile_selection {
+	/* Globs, which also match a clone's base name and aliases. They set function.selected. */
+	const char *const *functions;
+	size_t function_count;
+	/*
+	 * Keep only the selected functions' calls and what they call: the outermost ones become
+	 * the root's children. Without it the tree stays whole, as a view of callers needs.
+	 * Task and CPU rows ignore it.
+	 */
+	bool focus;
+
+	const uint32_t *pids; /* each matches a thread, or all threads of a process */
+	size_t pid_count;
+	const char *const *comms; /* globs, against the name that a task had at the time */
+	size_t comm_count;
+	const uint32_t *cpus;
+	size_t cpu_count;
+
+	int64_t from_ns, until_ns; /* until_ns 0: to the end */
+	/* The first marker with this text, and the first after it with that one. May be NULL. */
+	const char *from_mark, *until_mark;
+};
+
+/* The strings must outlive the profile. */
+struct profile_options {
+	bool calibrate;
+	/* --overhead: nanoseconds a call, in place of a calibration pass. Implies calibrate. */
+	bool overhead_given;
+	double inner_ns, outer_ns;
+
+	const char *metric; /* for histograms and the order of rows; NULL: the first sum, or ns */
+	const char *const *sums; /* "SYSTEM:EVENT.FIELD" or "EVENT.FIELD": a metric of that name */
+	size_t sum_count;
+	struct profile_selection selection;
+
+	const struct profile_observer *observer; /* may be NULL, which is faster */
+	/* Called about every million records with the fraction done. May be NULL. */
+	void (*progress)(void *context, double done);
+	void *progress_context;
+};
+
+/*
+ * Replays the traces, which must outlive the profile, and merges them. It is an error to
+ * calibrate a trace that has no calibration pass, to name a metric, event or marker that is not
+ * there, or to select nothing; the message suggests near names.
+ */
+int profile_build(struct profile **profile, struct trace *const *traces, size_t trace_count,
+		  const struct profile_options *options, struct error *err);
+void profile_free(struct profile *profile);
+
+/* The index of the metric with this name, or -1. */
+int profile_metric_find(const struct profile *profile, const char *name);
+
+/* The function of this profile that is the same as one of another profile, or NULL. */
+const struct profile_function *profile_function_find(const struct profile *profile,
+						     const struct profile_function *like);
+
+#endif
