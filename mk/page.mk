@@ -1,9 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Has "make lint" check the scripts of the HTML report against the types in their comments.
+# Has "make lint" check JavaScript against the types in its comments.
 
 TSC ?= tsc
-LINT_SCRIPTS = $(filter %.js %/tsconfig.json,$(LINT_FILES))
+# A directory with scripts has a tsconfig.json that says how to check them.
+LINT_SCRIPT_DIRS = $(sort $(dir $(filter %.js %/tsconfig.json,$(LINT_FILES))))
 
 .PHONY: lint-scripts
+lint: lint-scripts
 lint-scripts:
-	$(Q)$(if $(LINT_SCRIPTS),$(TSC) --project user/export/page)
+	$(Q)scripts/deps lint
+	$(Q)for dir in $(LINT_SCRIPT_DIRS); do $(TSC) --project $$dir || exit; done

@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// Gives a script a page in a headless Chromium that is off the network.
+const { chromium } = require("playwright-core");
+const { pathToFileURL } = require("url");
+
+/**
+ * Prints what the script returns, as JSON.
+ * @param {(page: any) => Promise<unknown>} script
+ */
+async function browse(script) {
+	const browser = await chromium.launch({
+		executablePath: process.env.CHROMIUM,
+		args: ["--disable-gpu", "--disable-quic", "--disable-background-networking",
+		       "--disable-component-update", "--disable-sync",
+		       "--host-resolver-rules=MAP * ~NOTFOUND"],
+	});
+
+	try {
+		const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, offline: true });
+
+		console.log(JSON.stringify(await script(page)));
+	} finally {
+		await browser.close();
+	}
+}
+
+/** @param {string} path */
+const fileUrl = path => pathToFileURL(path).href;
+
+module.exports = { browse, fileUrl };
