@@ -94,7 +94,7 @@ struct lprof_file_cpu {
  *	struct lprof_file_records
  *	__u32 keys[rows][2]	"what", and the delta of "info"
  *	__u32 wide[nr_wide]	the deltas that are marked below, row by row
- *	__u8 bodies[body_bytes]	what lies between each note's head and tail
+ *	__u8 bodies[body_bytes]	each struct lprof_note and its data, without padding
  *	__u8 low[rows]		for time, then for each counter: the two bytes of its
  *	__u8 high[rows]		delta, or LPROF_FILE_WIDE if that is in "wide"
  */

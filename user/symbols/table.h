@@ -54,6 +54,8 @@ struct symbol_span symtab_epoch(const struct symtab *table, uint64_t time);
 /* Symbols are in order of address, then time. */
 size_t symtab_count(const struct symtab *table);
 const struct symbol *symtab_at(const struct symtab *table, size_t index);
+/* Goes round the symbols that have one name, module and time. */
+size_t symtab_next_namesake(const struct symtab *table, size_t index);
 
 /* Calls @visit for each symbol that ever covers @address, until one call returns non-zero. */
 typedef int symbol_fn(void *context, const struct symbol *symbol);

@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Turns records into the columns of <lprof/file.h> and back. */
+#ifndef LPROF_TRACE_COLUMNS_H
+#define LPROF_TRACE_COLUMNS_H
+
+#include <lprof/file.h>
+
+#include "base/cursor.h"
+#include "base/error.h"
+#include "base/vec.h"
+#include "trace/record.h"
+
+/* The rows of a chunk, while they are gathered. */
+struct columns {
+	uint32_t nr_counters;
+	uint32_t room; /* in rows */
+	uint32_t rows;
+	uint32_t records;
+	uint32_t record_bytes;
+	uint32_t info; /* of the last row */
+	uint32_t readings[1 + LPROF_MAX_COUNTERS];
+
+	uint32_t *keys;
+	uint8_t *planes; /* low and high for each reading, each "room" long */
+	u32_vec wide;
+	byte_vec bodies;
+};
+
+struct columns_tally {
+	size_t bytes;
+	uint32_t calls;
+	bool full; /* store and reset the columns, then add the rest */
+};
+
+/* Has room for @record_bytes, which is at least the longest note. */
+int columns_init(struct columns *columns, uint32_t nr_counters, uint32_t record_bytes,
+		 struct error *err);
+void columns_free(struct columns *columns);
+void columns_reset(struct columns *columns);
+
+/* Takes records until they end, their block ends or the columns are full. */
+int columns_add(struct columns *columns, const void *records, size_t bytes,
+		struct columns_tally *tally, struct error *err);
+
+/* Fills @out with exactly chunk->record_bytes of checked records. */
+int columns_decode(struct cursor payload, const struct lprof_chunk *chunk, uint32_t nr_counters,
+		   void *out, struct error *err);
+
+/* The length of the note at @head, or 0 if it is not a whole one within @left bytes. */
+static inline uint32_t note_checked_bytes(const struct lprof_slot *head, size_t left,
+					  uint32_t slot_bytes)
+{
+	uint32_t bytes = record_bytes(head, slot_bytes);
+
+	if (LPROF_NOTE_DATA_BYTES(head->what) > LPROF_NOTE_MAX_DATA || bytes > left ||
+	    LPROF_INFO_KIND(record_note_tail(head, slot_bytes)->info) != LPROF_KIND_STAMP)
+		return 0;
+	return bytes;
+}
+
+/* The loops over rows are compiled once for each common number of counters. */
+#define COLUMNS_INLINE static inline __attribute__((always_inline))
+
+#endif

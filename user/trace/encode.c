@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Splits records into columns as they leave a ring. */
+#include <string.h>
+
+#include "trace/columns.h"
+
+int columns_init(struct columns *columns, uint32_t nr_counters, uint32_t record_bytes,
+		 struct error *err)
+{
+	size_t room = record_bytes / LPROF_SLOT_BYTES(nr_counters), readings = 1 + nr_counters;
+
+	*columns = (struct columns){
+		.nr_counters = nr_counters,
+		.room = room,
+		.keys = malloc(room * 2 * sizeof(uint32_t)),
+		.planes = malloc(room * 2 * readings),
+	};
+	/* With room for the worst case, adding a row cannot fail. Untouched pages cost nothing. */
+	if (!columns->keys || !columns->planes || !vec_reserve(&columns->wide, room * readings) ||
+	    !vec_reserve(&columns->bodies, record_bytes)) {
+		columns_free(columns);
+		return error_no_memory(err);
+	}
+	return 0;
+}
+
+void columns_free(struct columns *columns)
+{
+	free(columns->keys);
+	free(columns->planes);
+	vec_free(&columns->wide);
+	vec_free(&columns->bodies);
+	*columns = (struct columns){ 0 };
+}
+
+void columns_reset(struct columns *columns)
+{
+	columns->rows = 0;
+	columns->records = 0;
+	columns->record_bytes = 0;
+	columns->info = 0;
+	memset(columns->readings, 0, sizeof(columns->readings));
+	columns->wide.len = 0;
+	columns->bodies.len = 0;
+}
+
+COLUMNS_INLINE void encode_row(struct columns *columns, const struct lprof_slot *slot,
+			       uint32_t nr_counters)
+{
+	size_t row = columns->rows++;
+
+	columns->keys[2 * row] = slot->what;
+	columns->keys[2 * row + 1] = slot->info - columns->info;
+	columns->info = slot->info;
+	for (size_t i = 0; i <= nr_counters; i++) {
+		uint32_t reading = i ? slot->counters[i - 1] : slot->time;
+		uint32_t delta = reading - columns->readings[i];
+
+		columns->readings[i] = reading;
+		if (unlikely(delta >= LPROF_FILE_WIDE)) {
+			columns->wide.data[columns->wide.len++] = delta;
+			delta = LPROF_FILE_WIDE;
+		}
+		columns->planes[2 * i * columns->room + row] = delta;
+		columns->planes[(2 * i + 1) * columns->room + row] = delta >> 8;
+	}
+}
+
+/* Takes entries and exits, up to @most, and returns how many. */
+COLUMNS_INLINE size_t encode_calls(struct columns *shared, const struct lprof_slot *slot,
+				   size_t most, uint32_t *entries, uint32_t nr_counters)
+{
+	/* A copy stays in registers, which stores to the planes would otherwise have to reload. */
+	struct columns columns = *shared;
+	size_t taken, exits = 0;
+
+	for (taken = 0; taken < most && LPROF_INFO_KIND(slot->info) <= LPROF_KIND_EXIT; taken++) {
+		exits += LPROF_INFO_KIND(slot->info);
+		encode_row(&columns, slot, nr_counters);
+		slot = record_slot(slot, LPROF_SLOT_BYTES(nr_counters));
+	}
+	*shared = columns;
+	*entries += taken - exits;
+	return taken;
+}
+
+static size_t encode_any_calls(struct columns *columns, const struct lprof_slot *slot, size_t most,
+			       uint32_t *entries)
+{
+	switch (columns->nr_counters) {
+	case 0:
+		return encode_calls(columns, slot, most, entries, 0);
+	case 1:
+		return encode_calls(columns, slot, most, entries, 1);
+	default:
+		return encode_calls(columns, slot, most, entries, columns->nr_counters);
+	}
+}
+
+static void encode_note(struct columns *columns, const struct lprof_slot *head, uint32_t bytes)
+{
+	uint32_t slot_bytes = LPROF_SLOT_BYTES(columns->nr_counters);
+	size_t used = sizeof(struct lprof_note) + LPROF_NOTE_DATA_BYTES(head->what);
+	unsigned char *body = columns->bodies.data + columns->bodies.len;
+
+	encode_row(columns, head, columns->nr_counters);
+	encode_row(columns, record_note_tail(head, slot_bytes), columns->nr_counters);
+	/* The padding is whatever the ring held before, so it is left out. */
+	memcpy(body, record_note(head, slot_bytes), used);
+	columns->bodies.len += used;
+	columns->records++;
+	columns->record_bytes += bytes;
+}
+
+int columns_add(struct columns *columns, const void *records, size_t bytes,
+		struct columns_tally *tally, struct error *err)
+{
+	uint32_t slot_bytes = LPROF_SLOT_BYTES(columns->nr_counters);
+
+	*tally = (struct columns_tally){ 0 };
+	while (bytes - tally->bytes >= slot_bytes) {
+		const struct lprof_slot *slot =
+			(const void *)((const char *)records + tally->bytes);
+		size_t room = columns->room * slot_bytes - columns->record_bytes;
+		size_t left = bytes - tally->bytes, taken;
+		uint32_t kind = LPROF_INFO_KIND(slot->info);
+
+		if (kind == LPROF_KIND_STAMP)
+			break;
+		taken = kind == LPROF_KIND_NOTE ? note_checked_bytes(slot, left, slot_bytes) :
+						  slot_bytes;
+		if (!taken)
+			return error_set(err, "cannot store a note that is not whole");
+		tally->full = taken > room;
+		if (tally->full)
+			break;
+		if (kind == LPROF_KIND_NOTE) {
+			encode_note(columns, slot, taken);
+		} else {
+			size_t calls = encode_any_calls(columns, slot, MIN(left, room) / slot_bytes,
+							&tally->calls);
+
+			taken = calls * slot_bytes;
+			columns->records += calls;
+			columns->record_bytes += taken;
+		}
+		tally->bytes += taken;
+	}
+	return 0;
+}

@@ -1,0 +1,248 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Gathers messages and records into chunks. */
+#include "trace/writer.h"
+
+#include <string.h>
+
+#include "trace/columns.h"
+#include "trace/internal.h"
+#include "trace/sink.h"
+
+/* The writer and the replay each hold a chunk for every CPU, so with many CPUs they are smaller. */
+#define WINDOW_BYTES (16U << 20)
+#define MOST_RECORD_BYTES (512U << 10)
+#define LEAST_RECORD_BYTES LPROF_BLOCK_BYTES
+#define MESSAGE_CHUNK_BYTES (256U << 10)
+
+/* By the type of a message. Padding is never stored, which leaves its place for unknown types. */
+static const uint32_t message_chunk_types[] = {
+	[LPROF_SIDE_PAD] = LPROF_CHUNK_OTHER,	   [LPROF_SIDE_TASK] = LPROF_CHUNK_TASKS,
+	[LPROF_SIDE_SYMBOL] = LPROF_CHUNK_SYMBOLS, [LPROF_SIDE_MODULE] = LPROF_CHUNK_MODULES,
+	[LPROF_SIDE_MARK] = LPROF_CHUNK_MARKS,	   [LPROF_SIDE_BATCH] = LPROF_CHUNK_BATCHES,
+};
+
+#define MESSAGE_QUEUES ARRAY_SIZE(message_chunk_types)
+
+struct writer_cpu {
+	struct columns columns; /* allocated for the first record */
+	uint64_t records;
+};
+
+struct trace_writer {
+	struct sink sink;
+	struct trace_writer_totals totals;
+	byte_vec scratch;
+	byte_vec messages[MESSAGE_QUEUES];
+	uint32_t nr_counters;
+	uint32_t chunk_record_bytes;
+	uint32_t nr_cpus;
+	struct writer_cpu cpus[];
+};
+
+static int writer_end_chunk(struct trace_writer *writer, struct lprof_chunk header,
+			    struct error *err)
+{
+	int failed = sink_write(&writer->sink, header, err);
+
+	writer->totals.file_bytes = writer->sink.file_bytes;
+	return failed;
+}
+
+/* Writes @payload as a chunk, and empties it. */
+static int writer_put(struct trace_writer *writer, uint32_t type, byte_vec *payload,
+		      struct error *err)
+{
+	if (sink_add(&writer->sink, payload->data, payload->len, err))
+		return -1;
+	payload->len = 0;
+	return writer_end_chunk(writer, (struct lprof_chunk){ .type = type }, err);
+}
+
+struct trace_writer *trace_writer_new(int fd, const struct trace_info *info, struct error *err)
+{
+	struct trace_writer *writer = calloc(
+		1, sizeof(*writer) + MIN(info->nr_cpus, LPROF_MAX_CPUS) * sizeof(*writer->cpus));
+
+	if (!writer) {
+		error_no_memory(err);
+		return NULL;
+	}
+	if (info_store(*info, &writer->scratch, err) || sink_init(&writer->sink, fd, err) ||
+	    writer_put(writer, LPROF_CHUNK_INFO, &writer->scratch, err)) {
+		trace_writer_free(writer);
+		return NULL;
+	}
+	writer->nr_counters = info->nr_counters;
+	writer->nr_cpus = info->nr_cpus;
+	writer->chunk_record_bytes =
+		MAX(MIN(WINDOW_BYTES / info->nr_cpus, MOST_RECORD_BYTES), LEAST_RECORD_BYTES);
+	return writer;
+}
+
+void trace_writer_free(struct trace_writer *writer)
+{
+	if (!writer)
+		return;
+	for (uint32_t i = 0; i < writer->nr_cpus; i++)
+		columns_free(&writer->cpus[i].columns);
+	for (size_t i = 0; i < MESSAGE_QUEUES; i++)
+		vec_free(&writer->messages[i]);
+	vec_free(&writer->scratch);
+	sink_free(&writer->sink);
+	free(writer);
+}
+
+int trace_writer_event_format(struct trace_writer *writer, const struct trace_event_format *format,
+			      struct error *err)
+{
+	writer->scratch.len = 0;
+	if (!vec_append(&writer->scratch, &format->id, sizeof(format->id)) ||
+	    !payload_add_string(&writer->scratch, format->system) ||
+	    !payload_add_string(&writer->scratch, format->text))
+		return error_no_memory(err);
+	return writer_put(writer, LPROF_CHUNK_FORMAT, &writer->scratch, err);
+}
+
+static int writer_flush_messages(struct trace_writer *writer, struct error *err)
+{
+	for (size_t i = 0; i < MESSAGE_QUEUES; i++) {
+		if (writer->messages[i].len &&
+		    writer_put(writer, message_chunk_types[i], &writer->messages[i], err))
+			return -1;
+	}
+	return 0;
+}
+
+int trace_writer_message(struct trace_writer *writer, struct lprof_side header, const void *body,
+			 size_t bytes, struct error *err)
+{
+	byte_vec *queue = &writer->messages[header.type < MESSAGE_QUEUES ? header.type : 0];
+	unsigned char *message;
+
+	if (bytes > LPROF_FILE_MAX_CHUNK_BYTES / 2)
+		return error_set(err, "cannot store a message of %zu bytes", bytes);
+	header.bytes = ROUND_UP(sizeof(header) + bytes, sizeof(uint64_t));
+	message = vec_extend(queue, header.bytes);
+	if (!message)
+		return error_no_memory(err);
+	memcpy(message, &header, sizeof(header));
+	if (bytes)
+		memcpy(message + sizeof(header), body, bytes);
+	return queue->len < MESSAGE_CHUNK_BYTES ? 0 : writer_flush_messages(writer, err);
+}
+
+int trace_writer_side(struct trace_writer *writer, const struct lprof_side *message,
+		      struct error *err)
+{
+	if (message->type == LPROF_SIDE_PAD)
+		return 0;
+	if (message->bytes < sizeof(*message))
+		return error_set(err, "cannot store a message that is shorter than its header");
+	return trace_writer_message(writer, *message, message + 1,
+				    message->bytes - sizeof(*message), err);
+}
+
+int trace_writer_symbol(struct trace_writer *writer, uint64_t time,
+			const struct lprof_side_symbol *symbol, const char *name,
+			const char *module, struct error *err)
+{
+	struct lprof_side header = { .type = LPROF_SIDE_SYMBOL, .time = time };
+	byte_vec *body = &writer->scratch;
+
+	body->len = 0;
+	if (!vec_append(body, symbol, sizeof(*symbol)) || !payload_add_string(body, name) ||
+	    !payload_add_string(body, module))
+		return error_no_memory(err);
+	return trace_writer_message(writer, header, body->data, body->len, err);
+}
+
+static int writer_flush_cpu(struct trace_writer *writer, uint32_t index, struct error *err)
+{
+	struct columns *columns = &writer->cpus[index].columns;
+	struct sink *sink = &writer->sink;
+	struct lprof_file_records head = {
+		.rows = columns->rows,
+		.nr_wide = columns->wide.len,
+		.body_bytes = columns->bodies.len,
+	};
+	struct lprof_chunk header = {
+		.type = LPROF_CHUNK_RECORDS,
+		.index = index,
+		.records = columns->records,
+		.record_bytes = columns->record_bytes,
+	};
+
+	if (!head.rows)
+		return 0;
+	if (writer_flush_messages(writer, err) || sink_add(sink, &head, sizeof(head), err) ||
+	    sink_add(sink, columns->keys, 2 * sizeof(uint32_t) * head.rows, err) ||
+	    sink_add(sink, columns->wide.data, sizeof(uint32_t) * head.nr_wide, err) ||
+	    sink_add(sink, columns->bodies.data, head.body_bytes, err))
+		return -1;
+	for (size_t plane = 0; plane < 2 * (1 + (size_t)writer->nr_counters); plane++) {
+		if (sink_add(sink, columns->planes + plane * columns->room, head.rows, err))
+			return -1;
+	}
+	columns_reset(columns);
+	return writer_end_chunk(writer, header, err);
+}
+
+int trace_writer_records(struct trace_writer *writer, uint32_t index, const void *records,
+			 size_t bytes, struct error *err)
+{
+	struct writer_cpu *cpu;
+
+	if (index >= writer->nr_cpus)
+		return error_set(err, "cannot store records of ring %u: there are %u", index,
+				 writer->nr_cpus);
+	cpu = &writer->cpus[index];
+	if (!cpu->columns.room &&
+	    columns_init(&cpu->columns, writer->nr_counters, writer->chunk_record_bytes, err))
+		return -1;
+	for (;;) {
+		uint32_t before = cpu->columns.records;
+		struct columns_tally tally;
+
+		if (columns_add(&cpu->columns, records, bytes, &tally, err))
+			return -1;
+		cpu->records += cpu->columns.records - before;
+		writer->totals.records += cpu->columns.records - before;
+		writer->totals.record_bytes += tally.bytes;
+		writer->totals.calls += tally.calls;
+		if (!tally.full)
+			return 0;
+		if (writer_flush_cpu(writer, index, err))
+			return -1;
+		records = (const char *)records + tally.bytes;
+		bytes -= tally.bytes;
+	}
+}
+
+int trace_writer_flush(struct trace_writer *writer, struct error *err)
+{
+	for (uint32_t i = 0; i < writer->nr_cpus; i++) {
+		if (writer_flush_cpu(writer, i, err))
+			return -1;
+	}
+	return writer_flush_messages(writer, err);
+}
+
+int trace_writer_finish(struct trace_writer *writer, const struct trace_summary *summary,
+			struct error *err)
+{
+	writer->scratch.len = 0;
+	if (trace_writer_flush(writer, err) ||
+	    summary_store(summary, writer->nr_cpus, &writer->scratch, err))
+		return -1;
+	return writer_put(writer, LPROF_CHUNK_END, &writer->scratch, err);
+}
+
+const struct trace_writer_totals *trace_writer_totals(const struct trace_writer *writer)
+{
+	return &writer->totals;
+}
+
+uint64_t trace_writer_cpu_records(const struct trace_writer *writer, uint32_t index)
+{
+	return writer->cpus[index].records;
+}
