@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Turns the arguments of -t into tracefs event ids and their formats. */
+#ifndef LPROF_DEVICE_EVENTS_H
+#define LPROF_DEVICE_EVENTS_H
+
+#include "base/map.h"
+#include "device/request.h"
+#include "device/uprobes.h"
+#include "trace/info.h"
+
+#define EVENTS_USDT "usdt:"
+
+/* A zeroed one has none. */
+struct events {
+	u32_vec ids;
+	VEC(struct trace_event_format) formats;
+	name_vec warnings;
+
+	struct uprobes uprobes;
+	struct strmap numbers; /* of the uprobe events, by probe and argument types */
+	struct strmap sites; /* that have a uprobe already */
+	struct arena arena;
+};
+
+/* @pattern is SYSTEM:EVENT, EVENT or usdt:BINARY:PROVIDER:NAME, with globs except in BINARY. */
+int events_add(struct events *events, const char *pattern, struct error *err);
+/* Close the device first: see uprobes_free(). */
+void events_free(struct events *events);
+
+/* Visits the kernel's tracepoints that match, until a visit fails. Fails if none does. */
+typedef int events_visit_fn(void *context, const char *system, const char *name, struct error *err);
+int events_for_each(const char *pattern, events_visit_fn *visit, void *context, struct error *err);
+
+#endif

@@ -1,0 +1,203 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Matches patterns against the kernel's hookable functions. */
+#include "device/functions.h"
+
+#include <string.h>
+
+#include "base/glob.h"
+#include "base/io.h"
+#include "base/map.h"
+#include "base/suggest.h"
+
+#define MODULE_MARK ":mod:"
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define BLANKS " \t\r"
+#define NAME_BYTES 512 /* the kernel's limit */
+
+struct pattern {
+	const char *text;
+	const char *place; /* "FILE:LINE: ", or "" */
+	const char *glob;
+	const char *module; /* NULL for any */
+	bool matched;
+	struct pattern *next; /* in the order given */
+	struct pattern *next_candidate;
+};
+
+/* A file of advice has hundreds of plain names, so these are looked up rather than tried. */
+struct patterns {
+	struct arena arena;
+	struct pattern *first;
+	struct pattern **end;
+	struct pattern *wild;
+	struct strmap plain; /* by base name */
+};
+
+static const char *base_name(const char *name, char base[NAME_BYTES])
+{
+	text_copy(base, MIN(glob_base_length(name) + 1, NAME_BYTES), name);
+	return base;
+}
+
+static int patterns_add(struct patterns *patterns, const char *text, const char *place,
+			struct error *err)
+{
+	struct pattern *pattern = arena_alloc(&patterns->arena, sizeof(*pattern));
+	char *glob = arena_strdup(&patterns->arena, text);
+	char base[NAME_BYTES], *mark;
+
+	text = arena_strdup(&patterns->arena, text);
+	if (!pattern || !glob || !text || !place)
+		return error_no_memory(err);
+	*pattern = (struct pattern){ .text = text, .place = place, .glob = glob };
+	mark = strstr(glob, MODULE_MARK);
+	if (mark) {
+		*mark = '\0';
+		pattern->glob = mark == glob ? "*" : glob;
+		pattern->module = mark + strlen(MODULE_MARK);
+		/* As for modprobe, a dash stands for an underscore, but not in a range. */
+		for (char *c = mark + strlen(MODULE_MARK); *c && *c != '['; c++) {
+			if (*c == '-')
+				*c = '_';
+		}
+	}
+	*patterns->end = pattern;
+	patterns->end = &pattern->next;
+
+	if (strpbrk(pattern->glob, "*?[\\")) {
+		pattern->next_candidate = patterns->wild;
+		patterns->wild = pattern;
+	} else {
+		union map_value *same =
+			strmap_insert(&patterns->plain, base_name(glob, base), NULL);
+
+		if (!same)
+			return error_no_memory(err);
+		pattern->next_candidate = same->pointer;
+		same->pointer = pattern;
+	}
+	return 0;
+}
+
+static int patterns_add_lines(struct patterns *patterns, const char *path, char *rest,
+			      struct error *err)
+{
+	if (text_starts_with(rest, BYTE_ORDER_MARK))
+		rest += strlen(BYTE_ORDER_MARK);
+	for (unsigned int number = 1; rest; number++) {
+		char *line = strsep(&rest, "\n"), *word, *state;
+		const char *place;
+
+		line[strcspn(line, "#")] = '\0';
+		word = strtok_r(line, BLANKS, &state);
+		if (!word)
+			continue;
+		place = arena_printf(&patterns->arena, "%s:%u: ", path, number);
+		if (patterns_add(patterns, word, place, err))
+			return -1;
+		if (strtok_r(NULL, BLANKS, &state))
+			return error_usage(err,
+					   "%sput one pattern on a line, and '#' before a comment",
+					   place);
+	}
+	return 0;
+}
+
+static int patterns_add_argument(struct patterns *patterns, const char *text, struct error *err)
+{
+	char *lines;
+	int result;
+
+	if (text[0] != '@')
+		return patterns_add(patterns, text, "", err);
+	lines = io_read_file(text + 1, err);
+	if (!lines)
+		return -1;
+	result = patterns_add_lines(patterns, text + 1, lines, err);
+	free(lines);
+	return result;
+}
+
+static bool pattern_matches(const struct pattern *pattern, const char *name, const char *module)
+{
+	return (!pattern->module || glob_match(pattern->module, module)) &&
+	       glob_match_function(pattern->glob, name);
+}
+
+static bool try_candidates(struct pattern *pattern, const char *name, const char *module)
+{
+	bool any = false;
+
+	for (; pattern; pattern = pattern->next_candidate) {
+		if (pattern_matches(pattern, name, module))
+			any = pattern->matched = true;
+	}
+	return any;
+}
+
+static bool patterns_try(struct patterns *patterns, const struct symbol *symbol)
+{
+	char base[NAME_BYTES];
+	bool any = false;
+
+	for (uint32_t i = 0; i <= symbol->nr_aliases; i++) {
+		const char *name = i ? symbol->aliases[i - 1] : symbol->name;
+		union map_value *plain = strmap_find(&patterns->plain, base_name(name, base));
+
+		any |= try_candidates(patterns->wild, name, symbol->module);
+		any |= plain && try_candidates(plain->pointer, name, symbol->module);
+	}
+	return any;
+}
+
+static int explain_no_match(const struct symtab *table, const struct pattern *pattern,
+			    struct error *err)
+{
+	struct suggest near = { .wanted = pattern->glob };
+	bool module_found = false;
+
+	for (size_t i = 0; i < symtab_count(table); i++) {
+		const struct symbol *symbol = symtab_at(table, i);
+
+		if (pattern->module && !glob_match(pattern->module, symbol->module))
+			continue;
+		module_found = true;
+		if (symbol->flags & LPROF_SYMBOL_HOOKABLE)
+			suggest_offer(&near, symbol->name);
+		else if (symbol->flags & LPROF_SYMBOL_TEXT &&
+			 glob_match_function(pattern->glob, symbol->name))
+			return error_usage(err,
+					   "%s'%s' matches only code without a hook, such as %s; "
+					   "choose a caller, or use --sample",
+					   pattern->place, pattern->text, symbol->name);
+	}
+	if (pattern->module && !module_found)
+		return error_usage(err, "%s'%s' matches no loaded module; load it first",
+				   pattern->place, pattern->text);
+	return error_usage(err, "%s'%s' matches no function%s", pattern->place, pattern->text,
+			   near.count ? suggest_text(&near) :
+					"; it may be inlined, see 'lprofctl list functions'");
+}
+
+int functions_match(const struct symtab *table, const char *const *texts, size_t count,
+		    bool *chosen, struct error *err)
+{
+	struct patterns patterns = { .end = &patterns.first };
+	int result = 0;
+
+	for (size_t i = 0; i < count && !result; i++)
+		result = patterns_add_argument(&patterns, texts[i], err);
+	for (size_t i = 0; patterns.first && i < symtab_count(table) && !result; i++) {
+		const struct symbol *symbol = symtab_at(table, i);
+
+		if (symbol->flags & LPROF_SYMBOL_HOOKABLE && patterns_try(&patterns, symbol))
+			chosen[i] = true;
+	}
+	for (struct pattern *each = patterns.first; each && !result; each = each->next) {
+		if (!each->matched)
+			result = explain_no_match(table, each, err);
+	}
+	strmap_free(&patterns.plain);
+	arena_free(&patterns.arena);
+	return result;
+}

@@ -1,0 +1,210 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Checks a request against this machine, and takes what its recording needs. */
+#include "device/recording.h"
+
+#include <errno.h>
+#include <linux/perf_event.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "base/human.h"
+#include "device/generic.h"
+#include "device/machine.h"
+
+#define BACKLOG_BYTES (16U << 20)
+
+/* The TSC is a fair count of cycles. The arm64 virtual counter is far too slow to be one. */
+#ifdef __aarch64__
+#define WANT_CYCLE_COUNTER true
+#else
+#define WANT_CYCLE_COUNTER false
+#endif
+
+static int refuse_busy(const struct lprof_status *status, struct error *err)
+{
+	if (status->state == LPROF_STATE_STOPPED)
+		return error_set(err,
+				 "the last recording is still being written by PID %u; "
+				 "'lprofctl stop' waits for that",
+				 status->reader);
+	return error_set(err,
+			 "already recording, with PID %u as the reader; run 'lprofctl stop' first",
+			 status->reader);
+}
+
+static int check_pids(const u32_vec *pids, struct error *err)
+{
+	vec_for_each(pid, pids) {
+		char state = machine_task_state(*pid);
+		char *threads;
+		bool alone;
+
+		if (!state)
+			return error_set(err, "-p: there is no process %u", *pid);
+		if (state != 'Z')
+			continue;
+		/* A leader that has left before its threads is a zombie too. */
+		threads = machine_read("/proc/%u/status", *pid);
+		alone = !threads || strstr(threads, "\nThreads:\t1\n");
+		free(threads);
+		if (alone)
+			return error_set(err, "-p: process %u has exited", *pid);
+	}
+	return 0;
+}
+
+static int choose_sampler(struct recording *recording, struct error *err)
+{
+	const char *name = recording->request->sample_counter;
+	const struct pmu *pmu = pmus_find(&recording->pmus, recording->cpus.data[0]);
+	const struct generic_counter *generic;
+	struct encoding *sampler = &recording->sampler;
+
+	*sampler = (struct encoding){ PERF_TYPE_SOFTWARE, { PERF_COUNT_SW_CPU_CLOCK } };
+	if (!name)
+		return 0;
+	generic = generic_find(name);
+	if (generic && generic->source != LPROF_SOURCE_PMU)
+		return error_usage(err, "'%s' is not a hardware counter, so it cannot overflow",
+				   name);
+	/* The module takes one event for all CPUs. */
+	vec_for_each(cpu, &recording->cpus) {
+		const struct pmu *other = pmus_find(&recording->pmus, *cpu);
+
+		if (pmu && other && other != pmu && (!generic || pmu_is_x86(pmu)))
+			return error_set(err,
+					 "CPUs %s are of another core type; choose one with -C",
+					 human_cpus(other->cpus.data, other->cpus.len).text);
+	}
+	if (counter_encode(name, &recording->pmus, pmu, sampler, err))
+		return -1;
+	if (sampler->config[1] || sampler->config[2])
+		return error_usage(err, "'%s' needs an extra register; choose a plainer event",
+				   name);
+	return 0;
+}
+
+static int choose_counters(struct recording *recording, bool with_cycles, struct error *err)
+{
+	struct counters *counters = &recording->counters;
+
+	counters_free(counters);
+	if (with_cycles &&
+	    counters_add(counters, "cycles", &recording->pmus, &recording->cpus, err))
+		return -1;
+	vec_for_each(name, &recording->request->counters) {
+		if (counters_add(counters, *name, &recording->pmus, &recording->cpus, err))
+			return -1;
+	}
+	return 0;
+}
+
+static bool blames_counters(int code)
+{
+	return code == ENODEV || code == ENOSPC || code == ETIME;
+}
+
+/* Returns 0 or an errno value. */
+static int try_setup(struct recording *recording, struct lprof_setup *setup)
+{
+	*setup = (struct lprof_setup){
+		.size = sizeof(*setup),
+		.abi = LPROF_ABI,
+		.mode = recording->request->mode,
+		.nr_cpus = recording->cpus.len,
+		.cpus = (uintptr_t)recording->cpus.data,
+		.buffer_bytes = recording->request->buffer_bytes,
+		.counters = (uintptr_t)recording->counters.ranges.data,
+		.nr_counters = recording->counters.ranges.len,
+	};
+	return ioctl(recording->fd, LPROF_IOC_SETUP, setup) ? errno : 0;
+}
+
+static int explain_setup(struct recording *recording, int code, const struct lprof_setup *setup,
+			 struct error *err)
+{
+	if (code == EBUSY && !device_status(recording->fd, &recording->status, err) &&
+	    recording->status.state != LPROF_STATE_IDLE)
+		return refuse_busy(&recording->status, err);
+	if (blames_counters(code) && counters_hardware(&recording->counters, LPROF_MAX_COUNTERS))
+		return counters_explain(&recording->counters, code, setup, err);
+	if (setup->error[0])
+		return error_set(err, "%s", setup->error);
+	return error_errno(err, code, "cannot set up the buffers");
+}
+
+static int set_up(struct recording *recording, struct error *err)
+{
+	struct lprof_setup setup;
+	int code = ENODEV;
+
+	/* Cycles that nobody asked for give way to anything that is wrong with them. */
+	if (WANT_CYCLE_COUNTER && !choose_counters(recording, true, err))
+		code = try_setup(recording, &setup);
+	if (blames_counters(code)) {
+		if (choose_counters(recording, false, err))
+			return -1;
+		code = try_setup(recording, &setup);
+	}
+	if (code)
+		return explain_setup(recording, code, &setup, err);
+	recording->buffer_bytes = setup.buffer_bytes;
+	return rings_map(&recording->rings, recording->fd, &setup, err);
+}
+
+static bool task_lives(uint32_t pid)
+{
+	return !kill((pid_t)pid, 0) || errno != ESRCH;
+}
+
+int recording_prepare(struct recording *recording, const struct request *request, struct error *err)
+{
+	*recording = (struct recording){
+		.request = request,
+		.backlog.overwriting = request->mode == LPROF_MODE_RING,
+		.backlog.budget = BACKLOG_BYTES,
+		.backlog.task_lives = task_lives,
+	};
+	recording->fd = device_open(&recording->status, err);
+	if (recording->fd < 0 || device_check_version(&recording->status, err))
+		return -1;
+	if (recording->status.state != LPROF_STATE_IDLE)
+		return refuse_busy(&recording->status, err);
+	if (check_pids(&request->pids, err) ||
+	    machine_choose_cpus(&request->cpus, &recording->cpus, err) ||
+	    pmus_scan(&recording->pmus, "", err))
+		return -1;
+	if (choose_sampler(recording, err))
+		return error_prefix(err, "--sample");
+	vec_for_each(pattern, &request->events) {
+		if (events_add(&recording->events, *pattern, err))
+			return error_prefix(err, "-t");
+	}
+	/* In this order no module can arrive unnoticed: after the set-up, the side ring has it. */
+	if (set_up(recording, err))
+		return -1;
+	recording->emitter = device_symbols(recording->fd, err);
+	if (!recording->emitter)
+		return -1;
+	return selection_make(&recording->selection, emitter_symbols(recording->emitter), request,
+			      err);
+}
+
+void recording_release(struct recording *recording)
+{
+	rings_unmap(&recording->rings);
+	if (recording->fd >= 0)
+		close(recording->fd);
+	events_free(&recording->events);
+	if (recording->writer)
+		trace_writer_free(recording->writer);
+	if (recording->emitter)
+		emitter_free(recording->emitter);
+	backlog_free(&recording->backlog);
+	selection_free(&recording->selection);
+	counters_free(&recording->counters);
+	pmus_free(&recording->pmus);
+	vec_free(&recording->cpus);
+}

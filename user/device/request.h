@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What a user asks of a recording, before any name in it has been looked up. */
+#ifndef LPROF_DEVICE_REQUEST_H
+#define LPROF_DEVICE_REQUEST_H
+
+#include <stdint.h>
+
+#include "base/vec.h"
+
+/* Until base/vec.h's can walk a const vector. */
+#undef vec_for_each
+#define vec_for_each(item, v) \
+	for (__typeof__(*(v)->data) *item = (v)->data; item && item < (v)->data + (v)->len; item++)
+
+typedef VEC(const char *) name_vec;
+
+/* Zero means the default throughout. The strings belong to the caller. */
+struct request {
+	const char *command_line; /* for the trace's header */
+	uint32_t mode; /* enum lprof_mode */
+	uint64_t buffer_bytes;
+	uint64_t duration_ns;
+	name_vec counters;
+
+	bool no_calls;
+	name_vec only; /* -f */
+	name_vec except; /* -n */
+	name_vec roots; /* -g */
+	uint32_t depth;
+	const char *trigger;
+	uint64_t trigger_ns;
+
+	u32_vec cpus;
+	u32_vec pids;
+	bool on_exec; /* the PIDs are traced from their next exec */
+
+	name_vec events;
+	uint32_t sample_hz;
+	const char *sample_counter; /* NULL for a timer */
+};
+
+#endif

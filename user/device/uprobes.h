@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Uprobe events that last as long as a recording. They are the only thing that lprof adds to
+ * tracefs, and would outlive a killed reader, so a guardian process waits to remove them.
+ */
+#ifndef LPROF_DEVICE_UPROBES_H
+#define LPROF_DEVICE_UPROBES_H
+
+#include <sys/types.h>
+
+#include "device/usdt.h"
+
+/* A zeroed one has none. */
+struct uprobes {
+	char prefix[32]; /* of the groups that are ours */
+	pid_t guardian;
+	int lifeline; /* the guardian acts when this closes */
+};
+
+#define UPROBE_NAME_BYTES 64
+
+struct uprobe_event {
+	char group[UPROBE_NAME_BYTES];
+	char name[UPROBE_NAME_BYTES];
+};
+
+/* Adds a site to the event numbered @number, which it creates if need be, and gives its names. */
+int uprobes_add(struct uprobes *uprobes, unsigned int number, const struct usdt_file *file,
+		const struct usdt_site *site, struct uprobe_event *event, struct error *err);
+/* Removes those that are not in use. True if none is left. */
+bool uprobes_remove(const struct uprobes *uprobes);
+/* Returns once the guardian has removed the rest. Close the device first. */
+void uprobes_free(struct uprobes *uprobes);
+
+#endif

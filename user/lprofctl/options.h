@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The options of "start" and "record". */
+#ifndef LPROF_LPROFCTL_OPTIONS_H
+#define LPROF_LPROFCTL_OPTIONS_H
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "device/request.h"
+
+struct options {
+	struct request request;
+	const char *output;
+	uint64_t max_bytes;
+	bool all; /* -a */
+	bool mode_given;
+	char **command; /* what follows the options; it may be empty */
+	struct arena arena;
+};
+
+/* Refuses options that conflict. Free them after a failure too. */
+int options_parse(struct options *options, int argc, char **argv, struct error *err);
+void options_free(struct options *options);
+
+void options_help(void);
+
+#endif

@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* lprofctl record: reads in the foreground for as long as a command runs. */
+#include "lprofctl/child.h"
+#include "lprofctl/commands.h"
+#include "lprofctl/session.h"
+
+static int record_until_interrupted(const struct options *options)
+{
+	struct session session;
+	struct error err;
+	int status;
+
+	if (session_open(&session, options, &err) ||
+	    destination_commit(&session.destination, &err)) {
+		session_close(&session);
+		return fail(&err);
+	}
+	say("recording to %s; end it with Ctrl-C", session.destination.path);
+	status = session_run(&session, -1);
+	session_close(&session);
+	say("%s", session.outcome);
+	return status;
+}
+
+/*
+ * The last trace stays as it is until the command is running. If the recording ends first, the
+ * command is left to finish, unless the user has interrupted us.
+ */
+static int record_child(const struct options *options, struct child *child)
+{
+	struct session session;
+	struct error err;
+	int status, child_status;
+
+	if (session_open(&session, options, &err) || child_release(child, &err) ||
+	    destination_commit(&session.destination, &err)) {
+		session_close(&session);
+		status = fail(&err);
+		child_wait(child, session.signals);
+		return status;
+	}
+	status = session_run(&session, child->pidfd);
+	session_close(&session);
+	say("%s", session.outcome);
+	if (session.interruption.ssi_signo) {
+		child_signal(child, &session.interruption);
+		child_dismiss(child);
+	}
+	child_status = child_wait(child, session.signals);
+	return status ?: child_status;
+}
+
+static int record(struct options *options)
+{
+	struct request *request = &options->request;
+	bool aimed = options->all || request->pids.len;
+	struct child child;
+	struct error err;
+
+	if (!options->command[0]) {
+		if (aimed || request->duration_ns)
+			return record_until_interrupted(options);
+		say("record takes a command after '--', or -a or -p to record until Ctrl-C");
+		return EXIT_USAGE;
+	}
+	if (!vec_reserve(&request->pids, 1)) {
+		say("out of memory");
+		return EXIT_FAILURE;
+	}
+	if (child_fork(&child, options->command, &err))
+		return fail(&err);
+	if (!aimed) {
+		request->pids.data[request->pids.len++] = child.pid;
+		request->on_exec = true;
+	}
+	return record_child(options, &child);
+}
+
+int command_record(int argc, char **argv)
+{
+	struct options options;
+	struct error err;
+	int status = options_parse(&options, argc, argv, &err) ? fail(&err) : record(&options);
+
+	options_free(&options);
+	return status;
+}

@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* lprofctl status: shows the present recording, or else the last. */
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/human.h"
+#include "base/text.h"
+#include "device/device.h"
+#include "device/machine.h"
+#include "lprofctl/commands.h"
+
+#define ROW "%-10s"
+
+static void show_recording(const struct lprof_status *status)
+{
+	printf(ROW "%s\n", "mode:", device_mode_name(status->mode));
+	printf(ROW "%u x %s\n", "buffers:", status->cpus, human_bytes(status->buffer_bytes).text);
+	printf(ROW "%u\n", "counters:", status->counters);
+	printf(ROW "%s\n", "elapsed:", human_ns(device_elapsed_ns(status)).text);
+	printf(ROW "%s\n", "records:", human_count((int64_t)status->records).text);
+	printf(ROW "%s\n", "lost:", human_count((int64_t)status->lost).text);
+}
+
+static void show_last(const struct lprof_status *status)
+{
+	char line[TEXT_SAFE_BYTES(LPROF_TEXT_BYTES)];
+
+	if (status->report.size)
+		printf(ROW "%s\n", "last:", text_sanitize(line, sizeof(line), status->report.text));
+	else if (status->stop != LPROF_STOP_NONE)
+		printf(ROW "%s\n", "last:", "the reader died before completing the trace");
+}
+
+static void show(const struct lprof_status *status)
+{
+	static const char *const states[] = {
+		[LPROF_STATE_IDLE] = "idle",
+		[LPROF_STATE_READY] = "starting",
+		[LPROF_STATE_RECORDING] = "recording",
+		[LPROF_STATE_STOPPED] = "finishing",
+	};
+
+	printf(ROW "%s\n", "state:", states[status->state]);
+	printf(ROW "%.*s\n", "module:", (int)sizeof(status->version), status->version);
+	if (status->state == LPROF_STATE_IDLE) {
+		show_last(status);
+		return;
+	}
+	printf(ROW "%u%s\n", "reader:", status->reader,
+	       machine_task_state(status->reader) == 'T' ? " (suspended)" : "");
+	if (status->state != LPROF_STATE_READY)
+		show_recording(status);
+	if (status->state == LPROF_STATE_STOPPED && device_stop_reason(status->stop))
+		printf(ROW "because %s\n", "stopped:", device_stop_reason(status->stop));
+}
+
+int command_status(int argc, char **argv)
+{
+	struct lprof_status status;
+	struct error err;
+	int fd = refuse_arguments(argc, argv, 0, &err) ? -1 : device_open(&status, &err);
+
+	if (fd < 0)
+		return fail(&err);
+	close(fd);
+	show(&status);
+	return device_check_version(&status, &err) ? fail(&err) : EXIT_SUCCESS;
+}
