@@ -84,7 +84,7 @@ enum lprof_kind {
 #define LPROF_COUNT_INVALID 0x80000000U
 #define LPROF_COUNT_TRUST_MS 100
 
-/* All kernel and module text lies within 2 GiB of the start of the kernel's. */
+/* All kernel and module text lies within 2 GiB of text_base, an address in the kernel's. */
 static inline __u64 lprof_address(__u64 text_base, __u32 what)
 {
 	return text_base + (__u64)(__s64)(__s32)(what - (__u32)text_base);

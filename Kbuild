@@ -1,0 +1,31 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# Builds lprof.ko.
+
+obj-m := lprof.o
+
+unhooked := $(addprefix kmod/, main.o device.o memory.o recording.o cpu.o tick.o \
+	record.o filter.o choose.o trigger.o note.o ring.o side.o tasks.o events.o symbols.o \
+	hook/fgraph.o hook/unexported.o pmu/counters.o compat/filter.o) \
+	calibrate/kernel/pass.o calibrate/kernel/twins.o
+lprof-y := $(unhooked) calibrate/kernel/targets.o
+
+ccflags-y := -I$(src) -I$(src)/include -I$(src)/kmod -I$(obj)
+
+# A traceable call from an exit hook would recurse without bound.
+$(foreach o,$(unhooked),$(eval CFLAGS_REMOVE_$(o) += $(CC_FLAGS_FTRACE)))
+
+# A hook's detour ends by jumping back to it, so that the way out is always the same.
+CFLAGS_kmod/record.o += -foptimize-sibling-calls
+
+# Stable kernels backport features, so ask the compiler and not the version.
+quiet_cmd_features = PROBE   $@
+      cmd_features = $(CONFIG_SHELL) $(src)/kmod/compat/probe.sh $< $(CC) $(NOSTDINC_FLAGS) \
+	$(LINUXINCLUDE) $(KBUILD_CPPFLAGS) $(KBUILD_CFLAGS) -DMODULE \
+	-include $(srctree)/include/linux/compiler_types.h >$@
+
+$(obj)/lprof-features.h: $(src)/kmod/compat/probe.c FORCE
+	$(call if_changed,features)
+
+$(addprefix $(obj)/,$(lprof-y)): $(obj)/lprof-features.h
+targets += lprof-features.h
+clean-files += lprof-features.h

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What the calibration pass calls: the module's only hooked functions, and their twins. */
+#ifndef LPROF_TARGETS_H
+#define LPROF_TARGETS_H
+
+#include <linux/fs.h>
+
+/* Keeps the compiler from using what it knows of a function's body. */
+#if __has_attribute(__noipa__)
+#define LPROF_OPAQUE __attribute__((__noipa__))
+#else
+#define LPROF_OPAQUE noinline __attribute__((__weak__))
+#endif
+
+int lprof_empty(void);
+int lprof_nested(void);
+
+int lprof_empty_twin(void);
+int lprof_nested_twin(void);
+/* The twin of noop_fsync(), the empty function that vmlinux exports. */
+int lprof_vmlinux_twin(struct file *file, loff_t start, loff_t end, int datasync);
+
+u32 lprof_calibration_event_id(void);
+
+#endif

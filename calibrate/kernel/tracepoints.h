@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Two tracepoints that stand in for the kernel's while their cost is measured. */
+#undef TRACE_SYSTEM
+#define TRACE_SYSTEM lprof
+
+#if !defined(LPROF_TRACEPOINTS_H) || defined(TRACE_HEADER_MULTI_READ)
+#define LPROF_TRACEPOINTS_H
+
+#include <linux/tracepoint.h>
+
+/* clang-format off */
+
+/* Four words, about as many as a typical event stores. */
+DECLARE_EVENT_CLASS(lprof_calibration,
+	TP_PROTO(unsigned long a, unsigned long b, unsigned long c, unsigned long d),
+	TP_ARGS(a, b, c, d),
+	TP_STRUCT__entry(__array(unsigned long, words, 4)),
+	TP_fast_assign(
+		__entry->words[0] = a;
+		__entry->words[1] = b;
+		__entry->words[2] = c;
+		__entry->words[3] = d;
+	),
+	TP_printk("%lu", __entry->words[0]));
+
+/* Probed as the scheduler's tracepoints are. */
+DEFINE_EVENT(lprof_calibration, lprof_calibration_probe,
+	TP_PROTO(unsigned long a, unsigned long b, unsigned long c, unsigned long d),
+	TP_ARGS(a, b, c, d));
+
+/* Recorded through perf, as -t does. */
+DEFINE_EVENT(lprof_calibration, lprof_calibration_event,
+	TP_PROTO(unsigned long a, unsigned long b, unsigned long c, unsigned long d),
+	TP_ARGS(a, b, c, d));
+
+#endif
+
+#undef TRACE_INCLUDE_PATH
+#define TRACE_INCLUDE_PATH calibrate/kernel
+#define TRACE_INCLUDE_FILE tracepoints
+#include <trace/define_trace.h>

@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The empty functions as an untraced kernel runs them: with a no-op for a hook site. */
+#include "arch.h"
+#include "calibrate/kernel/targets.h"
+
+LPROF_OPAQUE int lprof_empty_twin(void)
+{
+	asm volatile(LPROF_IDLE_SITE);
+	return 0;
+}
+
+LPROF_OPAQUE int lprof_nested_twin(void)
+{
+	asm volatile(LPROF_IDLE_SITE);
+	lprof_empty_twin();
+	return 0;
+}
+
+LPROF_OPAQUE int lprof_vmlinux_twin(struct file *file, loff_t start, loff_t end, int datasync)
+{
+	asm volatile(LPROF_IDLE_SITE);
+	return 0;
+}

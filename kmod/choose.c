@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Applies -g, --depth and --trigger to each call, in front of the recording hooks.
+ *
+ * Depth is counted here for each task. The kernel's own count includes the frames of
+ * other tracers, and frames from earlier recordings that may never return.
+ */
+#include <linux/bsearch.h>
+
+#include "choose.h"
+#include "note.h"
+#include "recording.h"
+#include "trigger.h"
+
+#define ONE_REJECTED (1UL << LPROF_REJECTED_SHIFT)
+#define ALL_REJECTED (LPROF_REJECTED_MASK * ONE_REJECTED)
+
+static struct lprof_recording *recording __read_mostly;
+
+/* No early way out, so that every call takes as long. */
+static __always_inline bool is_among(unsigned long site, const unsigned long *sites,
+				     const unsigned int count)
+{
+	bool found = false;
+	unsigned int i;
+
+#pragma GCC unroll 4
+	for (i = 0; i < count; i++)
+		found |= site == sites[i];
+	return found;
+}
+
+static __always_inline bool is_trigger(const struct lprof_filter *filter, unsigned long site)
+{
+	return filter->stopwatches && is_among(site, filter->triggers, LPROF_MAX_TRIGGERS);
+}
+
+static __always_inline void count_rejected(struct lprof_writer *writer)
+{
+	unsigned long old, new;
+
+	do {
+		old = READ_ONCE(writer->rejected);
+		new = (old + ONE_REJECTED) & ALL_REJECTED;
+	} while (unlikely(!lprof_local_cas(&writer->rejected, old, new)));
+
+	/* Write the count down twice before it comes round again. */
+	if (unlikely(!(new & ALL_REJECTED >> 1)))
+		lprof_note_write(LPROF_NOTE_SYNC, 0, NULL, 0);
+}
+
+static __always_inline bool is_wanted(const struct lprof_cpu *cpu, unsigned long site, u8 depth)
+{
+	const struct lprof_filter *filter = &recording->filter;
+
+	if (depth >= cpu->max_depth)
+		return false;
+	/* The search takes varying time, but only outside recorded calls. */
+	return depth || !filter->nr_roots ||
+	       __inline_bsearch(&site, filter->roots, filter->nr_roots, sizeof(site),
+				lprof_site_compare);
+}
+
+static LPROF_ENTRY_HOOK(lprof_choose_entry)
+{
+	const struct lprof_filter *filter = &recording->filter;
+	bool bracket = is_among(call->func, filter->brackets, LPROF_BRACKETS);
+	struct lprof_task *task;
+	struct lprof_cpu *cpu;
+	int recorded = 0;
+	u32 context;
+
+	preempt_disable_notrace();
+	cpu = lprof_this_cpu();
+	task = lprof_task_of(&recording->tasks, current);
+	context = lprof_context();
+	if (unlikely(!lprof_writer_is_open(&cpu->writer)) &&
+	    lprof_note_sync(context) == LPROF_SYNC_UNWANTED)
+		goto out;
+	if (unlikely(context < cpu->writer.floor))
+		goto out;
+
+	if (!bracket && !is_wanted(cpu, call->func, task->depth)) {
+		count_rejected(&cpu->writer);
+		goto out;
+	}
+	if (unlikely(is_trigger(filter, call->func)))
+		lprof_stopwatch_start(filter->stopwatches, task->depth);
+	recorded = filter->record->entry(LPROF_HOOK_ARGS(call));
+	task->depth += recorded & !bracket;
+out:
+	preempt_enable_notrace();
+	return recorded;
+}
+
+static LPROF_EXIT_HOOK(lprof_choose_exit)
+{
+	const struct lprof_filter *filter = &recording->filter;
+	struct lprof_task *task;
+
+	preempt_disable_notrace();
+	task = lprof_task_of(&recording->tasks, current);
+	/* Exits left over from an earlier recording come at depth 0. */
+	task->depth -= !!task->depth & !is_among(call->func, filter->brackets, LPROF_BRACKETS);
+	filter->record->exit(LPROF_HOOK_ARGS(call));
+
+	if (unlikely(is_trigger(filter, call->func)) &&
+	    lprof_stopwatch_stop(filter->stopwatches, task->depth) > filter->trigger_ticks) {
+		lprof_note_write(LPROF_NOTE_TRIGGER, 0, NULL, 0);
+		lprof_recording_halt(recording, LPROF_STOP_TRIGGER);
+		lprof_note_write(LPROF_NOTE_STOP, 0, NULL, 0);
+	}
+	preempt_enable_notrace();
+}
+
+const struct lprof_hooks *lprof_choose_hooks(struct lprof_recording *new)
+{
+	static const struct lprof_hooks hooks = { lprof_choose_entry, lprof_choose_exit };
+
+	recording = new;
+	return new->filter.rejects || new->filter.stopwatches ? &hooks : new->filter.record;
+}

@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Fills in what older kernels lack, so that the rest is written for the newest. */
+#ifndef LPROF_COMPAT_H
+#define LPROF_COMPAT_H
+
+#include <linux/ftrace.h>
+#include <linux/hrtimer.h>
+#include <linux/mm.h>
+
+#include "lprof-features.h"
+
+#if !defined(CONFIG_X86_64) && !defined(CONFIG_ARM64)
+#error "lprof runs on x86-64 and arm64 only"
+#endif
+#if !defined(CONFIG_FUNCTION_GRAPH_TRACER) || !defined(CONFIG_DYNAMIC_FTRACE)
+#error "lprof needs a kernel with CONFIG_FUNCTION_GRAPH_TRACER and CONFIG_DYNAMIC_FTRACE"
+#endif
+#if !defined(CONFIG_KPROBES) || !defined(CONFIG_KALLSYMS)
+#error "lprof needs a kernel with CONFIG_KPROBES and CONFIG_KALLSYMS"
+#endif
+#if !defined(CONFIG_PERF_EVENTS) || !defined(CONFIG_EVENT_TRACING)
+#error "lprof needs a kernel with CONFIG_PERF_EVENTS and CONFIG_EVENT_TRACING"
+#endif
+
+/* A hook's parameters, and the arguments for calling one. lprof uses only the first. */
+#if defined(LPROF_HAVE_FGRAPH_REGS)
+#define LPROF_HOOK_PARAMS(call) call, struct fgraph_ops *ops, struct ftrace_regs *regs
+#define LPROF_HOOK_ARGS(call) call, NULL, NULL
+#elif defined(LPROF_HAVE_FGRAPH_OPS)
+#define LPROF_HOOK_PARAMS(call) call, struct fgraph_ops *ops
+#define LPROF_HOOK_ARGS(call) call, NULL
+#else
+#define LPROF_HOOK_PARAMS(call) call
+#define LPROF_HOOK_ARGS(call) call
+#endif
+
+#ifdef LPROF_HAVE_EXIT_GROUP_DEAD
+#define LPROF_EXIT_PARAMS(task) task, bool group_dead
+#else
+#define LPROF_EXIT_PARAMS(task) task
+#endif
+
+#ifdef LPROF_HAVE_KALLSYMS_WITHOUT_MODULE
+#define LPROF_KALLSYMS_PARAMS(data, name, address) data, name, address
+#else
+#define LPROF_KALLSYMS_PARAMS(data, name, address) data, name, struct module *owner, address
+#endif
+
+/* The arm64 PMU driver's hw.idx of the cycle counter and of event counter 0. */
+#ifdef LPROF_HAVE_ARM_CYCLE_IDX
+#define LPROF_ARM_CYCLE_IDX 31
+#define LPROF_ARM_FIRST_IDX 0
+#else
+#define LPROF_ARM_CYCLE_IDX 0
+#define LPROF_ARM_FIRST_IDX 1
+#endif
+
+#ifndef LPROF_HAVE_HRTIMER_SETUP
+static inline void hrtimer_setup(struct hrtimer *timer,
+				 enum hrtimer_restart (*function)(struct hrtimer *),
+				 clockid_t clock, enum hrtimer_mode mode)
+{
+	hrtimer_init(timer, clock, mode);
+	timer->function = function;
+}
+#endif
+
+#ifndef LPROF_HAVE_VM_FLAGS_MOD
+static inline void vm_flags_mod(struct vm_area_struct *vma, unsigned long set, unsigned long clear)
+{
+	vma->vm_flags = (vma->vm_flags | set) & ~clear;
+}
+#endif
+
+struct lprof_sites;
+
+/* Makes @ops hook just @sites once it is registered. Remove it after unregistering. */
+int lprof_compat_filter_install(struct fgraph_ops *ops, const struct lprof_sites *sites,
+				char *error);
+void lprof_compat_filter_remove(struct fgraph_ops *ops);
+
+#endif

@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* One compile test for each kernel feature that compat.h asks about. See probe.sh. */
+#include <linux/types.h>
+
+#ifdef PROBE_FGRAPH_OPS
+#include <linux/ftrace.h>
+struct ftrace_ops *probe = &((struct fgraph_ops *)NULL)->ops;
+#endif
+
+#ifdef PROBE_FGRAPH_REGS
+#include <linux/ftrace.h>
+int entry(struct ftrace_graph_ent *call, struct fgraph_ops *ops, struct ftrace_regs *regs);
+trace_func_graph_ent_t probe = entry;
+#endif
+
+#ifdef PROBE_EXIT_GROUP_DEAD
+#include <trace/events/sched.h>
+int (*probe)(void (*)(void *, struct task_struct *, bool), void *) =
+	register_trace_sched_process_exit;
+#endif
+
+#ifdef PROBE_KALLSYMS_WITHOUT_MODULE
+#include <linux/kallsyms.h>
+int (*probe)(int (*)(void *, const char *, unsigned long), void *) = kallsyms_on_each_symbol;
+#endif
+
+#ifdef PROBE_HRTIMER_SETUP
+#include <linux/hrtimer.h>
+void *probe = hrtimer_setup;
+#endif
+
+#ifdef PROBE_VM_FLAGS_MOD
+#include <linux/mm.h>
+void *probe = vm_flags_mod;
+#endif
+
+#ifdef PROBE_ARM_CYCLE_IDX
+#include <linux/perf/arm_pmuv3.h>
+int probe = ARMV8_PMU_CYCLE_IDX;
+#endif

@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Sets up, starts and stops the traced CPUs, and follows them through hotplug. */
+#include <linux/cpu.h>
+#include <linux/cpuhotplug.h>
+
+#include "calibrate/kernel/pass.h"
+#include "error.h"
+#include "note.h"
+#include "recording.h"
+
+DEFINE_PER_CPU_ALIGNED(struct lprof_cpu, lprof_cpus);
+
+static int hotplug_state;
+
+int lprof_cpus_create(struct lprof_recording *recording, struct lprof_setup *setup)
+{
+	struct lprof_memory *memory = &recording->memory;
+	unsigned int index = LPROF_SIDE_RING, id;
+	struct lprof_cpu *cpu;
+	int err;
+
+	for_each_cpu(id, recording->cpus) {
+		cpu = per_cpu_ptr(&lprof_cpus, id);
+		*cpu = (struct lprof_cpu){ .recording = recording };
+		index++;
+		memory->control[index].cpu = id;
+		lprof_ring_init(&cpu->ring, memory, index, recording->mode, recording->slot_bytes);
+		lprof_ring_attach(&cpu->ring, &cpu->writer);
+
+		cpu->scratch = lprof_memory_alloc(LPROF_SCRATCH_BYTES, cpu_to_node(id));
+		if (!cpu->scratch)
+			return lprof_no_memory(setup->error, "calibration");
+		err = lprof_columns_open(cpu->writer.columns, &recording->counters, id,
+					 &setup->failed_column, setup->error);
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+void lprof_cpus_destroy(struct lprof_recording *recording)
+{
+	struct lprof_cpu *cpu;
+	unsigned int id;
+
+	for_each_cpu(id, recording->cpus) {
+		cpu = per_cpu_ptr(&lprof_cpus, id);
+		lprof_columns_close(cpu->writer.columns);
+		vfree(cpu->scratch);
+		cpu->scratch = NULL;
+		cpu->recording = NULL;
+	}
+}
+
+static void open_gate(void *unused)
+{
+	struct lprof_cpu *cpu = lprof_this_cpu();
+
+	if (cpu->stale)
+		return;
+	cpu->max_depth = cpu->recording->filter.depth;
+	cpu->idle = is_idle_task(current);
+	cpu->next_stint = lprof_task_stint(current);
+	lprof_task_introduce(cpu->recording, current);
+	lprof_note_start(cpu);
+}
+
+static void close_gate(void *unused)
+{
+	lprof_note_write(LPROF_NOTE_STOP, 0, NULL, 0);
+}
+
+void lprof_cpus_start(struct lprof_recording *recording)
+{
+	lprof_calibrate_cpus(recording, recording->cpus, LPROF_PHASE_START);
+	recording->started = lprof_clock();
+	on_each_cpu_mask(recording->cpus, open_gate, NULL, true);
+}
+
+void lprof_cpus_stop(struct lprof_recording *recording)
+{
+	on_each_cpu_mask(recording->cpus, close_gate, NULL, true);
+	recording->stopped = lprof_clock();
+	lprof_calibrate_cpus(recording, recording->cpus, LPROF_PHASE_STOP);
+}
+
+void lprof_cpus_publish(struct lprof_recording *recording)
+{
+	struct lprof_cpu *cpu;
+	unsigned int id;
+
+	for_each_cpu(id, recording->cpus) {
+		cpu = per_cpu_ptr(&lprof_cpus, id);
+		lprof_ring_publish(&cpu->ring, &cpu->writer);
+	}
+}
+
+void lprof_cpus_revive(struct lprof_recording *recording)
+{
+	char error[LPROF_ERROR_BYTES];
+	struct lprof_cpu *cpu;
+	unsigned int id;
+	u32 failed;
+
+	for_each_cpu_and(id, recording->cpus, cpu_online_mask) {
+		cpu = per_cpu_ptr(&lprof_cpus, id);
+		if (!READ_ONCE(cpu->stale))
+			continue;
+
+		/* If it leaves again from here on, it is stale again and its gate stays shut. */
+		WRITE_ONCE(cpu->stale, false);
+		lprof_columns_close(cpu->writer.columns);
+		lprof_events_close_cpu(&recording->events, id);
+		if (lprof_columns_open(cpu->writer.columns, &recording->counters, id, &failed,
+				       error) ||
+		    lprof_events_open_cpu(&recording->events, id, error)) {
+			WRITE_ONCE(cpu->stale, true);
+			pr_notice("lprof: CPU %u is back, but is not traced: %s\n", id, error);
+			continue;
+		}
+		lprof_calibrate_cpus(recording, cpumask_of(id), LPROF_PHASE_START);
+		smp_call_function_single(id, open_gate, NULL, true);
+	}
+}
+
+/* perf and tracepoints take the hotplug lock, so the real work waits for a worker. */
+static int come_online(unsigned int id)
+{
+	lprof_recording_review();
+	return 0;
+}
+
+static int go_offline(unsigned int id)
+{
+	WRITE_ONCE(per_cpu(lprof_cpus, id).stale, true);
+	close_gate(NULL);
+	return 0;
+}
+
+int __init lprof_cpus_init(void)
+{
+	hotplug_state = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN, "lprof:online", come_online,
+						  go_offline);
+	return min(hotplug_state, 0);
+}
+
+void lprof_cpus_exit(void)
+{
+	cpuhp_remove_state_nocalls(hotplug_state);
+}

@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* One CPU's part in a recording. */
+#ifndef LPROF_CPU_H
+#define LPROF_CPU_H
+
+#include <linux/percpu.h>
+
+#include "ring.h"
+#include "writer.h"
+
+struct lprof_recording;
+
+/* Unless it says otherwise, a member changes only on its own CPU, inside a note. */
+struct lprof_cpu {
+	struct lprof_writer writer;
+	struct lprof_recording *recording; /* NULL unless this CPU is traced */
+	struct lprof_ring ring;
+	struct task_struct *task; /* at the last note; for comparing only */
+	u32 stint;
+	u32 next_stint; /* of the task that is being switched in */
+	u32 counts[LPROF_MAX_COUNTERS]; /* at the last note */
+	u32 max_depth;
+	bool idle; /* read by the tick */
+	bool stale; /* it went offline, which took its perf events away */
+	bool calibrating;
+
+	/* The watchdog's; see lprof_tick_watch(). */
+	u64 storm_start;
+	u64 storm_records;
+	u32 storm_seconds;
+
+	/* The calibration pass's. */
+	void *scratch;
+	u32 round;
+	u32 batch_ticks; /* the least that a batch of empty calls has taken, or 0 */
+};
+
+DECLARE_PER_CPU(struct lprof_cpu, lprof_cpus);
+
+static __always_inline struct lprof_cpu *lprof_this_cpu(void)
+{
+	return raw_cpu_ptr(&lprof_cpus);
+}
+
+/* All but the last two need the recording's lock. */
+int lprof_cpus_create(struct lprof_recording *recording, struct lprof_setup *setup);
+void lprof_cpus_destroy(struct lprof_recording *recording);
+void lprof_cpus_start(struct lprof_recording *recording);
+void lprof_cpus_stop(struct lprof_recording *recording);
+/* Once nothing can be writing any more. */
+void lprof_cpus_publish(struct lprof_recording *recording);
+/* Brings CPUs that have been offline back into the recording. */
+void lprof_cpus_revive(struct lprof_recording *recording);
+int lprof_cpus_init(void);
+void lprof_cpus_exit(void);
+
+#endif

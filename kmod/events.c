@@ -1,0 +1,162 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Opens a perf event for each trace event and CPU, and turns its overflows into notes. */
+#include <linux/slab.h>
+#include <linux/uaccess.h>
+
+#include "calibrate/kernel/targets.h"
+#include "error.h"
+#include "note.h"
+#include "recording.h"
+
+/* Follows the rule for entries. The floor is the last noted task's, so sync first. */
+static bool is_wanted(void)
+{
+	struct lprof_cpu *cpu = lprof_this_cpu();
+	u32 context = lprof_context();
+
+	if (!lprof_writer_is_open(&cpu->writer) && lprof_note_sync(context) != LPROF_SYNC_DONE)
+		return false;
+	return context >= cpu->writer.floor;
+}
+
+static void on_event(struct perf_event *event, struct perf_sample_data *data, struct pt_regs *regs)
+{
+	const struct perf_raw_frag *raw = &data->raw->frag;
+
+	if (is_wanted())
+		lprof_note_write(LPROF_NOTE_EVENT, event->attr.config, raw->data,
+				 min(raw->size, LPROF_NOTE_MAX_DATA));
+}
+
+static void on_sample(struct perf_event *event, struct perf_sample_data *data, struct pt_regs *regs)
+{
+	u64 address = user_mode(regs) ? 0 : instruction_pointer(regs);
+
+	if (is_wanted())
+		lprof_note_write(LPROF_NOTE_SAMPLE, user_mode(regs), &address, sizeof(address));
+}
+
+static void add_trace_event(struct lprof_events *events, u32 id)
+{
+	events->attrs[events->count++] = (struct perf_event_attr){
+		.size = sizeof(struct perf_event_attr),
+		.type = PERF_TYPE_TRACEPOINT,
+		.config = id,
+		.sample_period = 1,
+		.sample_type = PERF_SAMPLE_RAW,
+	};
+}
+
+static void add_sampling(struct lprof_events *events, const struct lprof_start *start)
+{
+	events->attrs[events->count++] = (struct perf_event_attr){
+		.size = sizeof(struct perf_event_attr),
+		.type = start->sample_type,
+		.config = start->sample_config,
+		.sample_freq = start->sample_hz,
+		.freq = 1,
+		.pinned = 1,
+		.exclude_guest = 1,
+	};
+}
+
+static int list_events(struct lprof_events *events, struct lprof_start *start)
+{
+	const u32 __user *ids = u64_to_user_ptr(start->events);
+	u32 i, id;
+
+	for (i = 0; i < start->nr_events; i++) {
+		if (get_user(id, &ids[i]))
+			return lprof_error(start->error, -EFAULT, "cannot copy the event list");
+		/* The ones before are ftrace's own, such as the function tracer's. */
+		if (id <= 1)
+			return lprof_error(start->error, -EINVAL, "%u is not an event id", id);
+		if (id != lprof_calibration_event_id())
+			add_trace_event(events, id);
+	}
+	events->traced = start->nr_events;
+	if (events->traced)
+		add_trace_event(events, lprof_calibration_event_id());
+	if (start->sample_hz)
+		add_sampling(events, start);
+	return 0;
+}
+
+int lprof_events_create(struct lprof_events *events, const struct cpumask *cpus,
+			struct lprof_start *start)
+{
+	unsigned int most = start->nr_events + 2, cpu;
+	int err;
+
+	if (!start->nr_events && !start->sample_hz)
+		return 0;
+	if (start->nr_events > LPROF_MAX_EVENTS)
+		return lprof_error(start->error, -E2BIG, "more than %u events", LPROF_MAX_EVENTS);
+	if (start->sample_hz > LPROF_MAX_SAMPLE_HZ || start->sample_type == PERF_TYPE_TRACEPOINT ||
+	    start->sample_type == PERF_TYPE_BREAKPOINT)
+		return lprof_error(start->error, -EINVAL,
+				   "samples need a timer or a counter, at up to %u Hz",
+				   LPROF_MAX_SAMPLE_HZ);
+
+	events->attrs = kvcalloc(most, sizeof(*events->attrs), GFP_KERNEL);
+	events->open = kvcalloc(most * nr_cpu_ids, sizeof(*events->open), GFP_KERNEL);
+	if (!events->attrs || !events->open)
+		return lprof_no_memory(start->error, "the events");
+	err = list_events(events, start);
+	if (err)
+		return err;
+
+	for_each_cpu_and(cpu, cpus, cpu_online_mask) {
+		err = lprof_events_open_cpu(events, cpu, start->error);
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+void lprof_events_destroy(struct lprof_events *events)
+{
+	unsigned int cpu;
+
+	for_each_possible_cpu(cpu)
+		lprof_events_close_cpu(events, cpu);
+	kvfree(events->attrs);
+	kvfree(events->open);
+	*events = (struct lprof_events){};
+}
+
+int lprof_events_open_cpu(struct lprof_events *events, unsigned int cpu, char *error)
+{
+	struct perf_event_attr *attr;
+	struct perf_event *event;
+	unsigned int i;
+
+	for (i = 0; i < events->count; i++) {
+		attr = &events->attrs[i];
+		event = perf_event_create_kernel_counter(attr, cpu, NULL,
+							 attr->freq ? on_sample : on_event, NULL);
+		if (IS_ERR(event))
+			return lprof_error(error, PTR_ERR(event),
+					   "perf cannot %s event %llu on CPU %u (error %ld)",
+					   attr->freq ? "sample with" : "attach to trace",
+					   attr->config, cpu, PTR_ERR(event));
+		events->open[cpu * events->count + i] = event;
+		if (attr->freq && READ_ONCE(event->state) == PERF_EVENT_STATE_ERROR)
+			return lprof_error(error, -ENOSPC,
+					   "CPU %u has no free counter to sample with", cpu);
+	}
+	return 0;
+}
+
+void lprof_events_close_cpu(struct lprof_events *events, unsigned int cpu)
+{
+	struct perf_event **event;
+	unsigned int i;
+
+	for (i = 0; i < events->count; i++) {
+		event = &events->open[cpu * events->count + i];
+		if (*event)
+			perf_event_release_kernel(*event);
+		*event = NULL;
+	}
+}

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Trace events and samples, which reach the call stream through perf. */
+#ifndef LPROF_EVENTS_H
+#define LPROF_EVENTS_H
+
+#include <linux/perf_event.h>
+
+#include <lprof/device.h>
+
+struct lprof_events {
+	struct perf_event_attr *attrs;
+	unsigned int count;
+	bool traced; /* some are trace events, and not only samples */
+	struct perf_event **open; /* "count" for each CPU number */
+};
+
+/* Destroy it after a failure too. */
+int lprof_events_create(struct lprof_events *events, const struct cpumask *cpus,
+			struct lprof_start *start);
+void lprof_events_destroy(struct lprof_events *events);
+
+int lprof_events_open_cpu(struct lprof_events *events, unsigned int cpu, char *error);
+void lprof_events_close_cpu(struct lprof_events *events, unsigned int cpu);
+
+#endif

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The kernel functions that lprof calls although they are not exported.
+ *
+ * They are reached by static calls, which are direct: with IBT their endbr is sealed,
+ * and a call through a pointer would crash the machine.
+ */
+#ifndef LPROF_UNEXPORTED_H
+#define LPROF_UNEXPORTED_H
+
+#include <linux/ftrace.h>
+#include <linux/kallsyms.h>
+#include <linux/module.h>
+#include <linux/static_call.h>
+
+#define LPROF_UNEXPORTED(each)        \
+	each(register_ftrace_graph)   \
+	each(unregister_ftrace_graph) \
+	each(ftrace_location_range)   \
+	each(kallsyms_on_each_symbol) \
+	each(__module_address)
+
+#define LPROF_DECLARE_UNEXPORTED(name) DECLARE_STATIC_CALL(lprof_##name, name);
+LPROF_UNEXPORTED(LPROF_DECLARE_UNEXPORTED)
+
+#define lprof_unexported(name) static_call(lprof_##name)
+
+int lprof_unexported_init(void);
+/* Where a vmlinux function starts, or 0. Sleeps. */
+unsigned long lprof_unexported_address(const char *name);
+
+#endif

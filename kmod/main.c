@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Loads and unloads the module. Until a recording starts, it is in no kernel path. */
+#include <linux/module.h>
+
+#include <lprof/version.h>
+
+#include "cpu.h"
+#include "device.h"
+#include "hook/unexported.h"
+#include "recording.h"
+
+static void unfollow_cpus(void)
+{
+	lprof_cpus_exit();
+	lprof_recording_exit();
+}
+
+static int __init lprof_init(void)
+{
+	int err = lprof_unexported_init() ?: lprof_filter_init() ?: lprof_cpus_init();
+
+	if (err)
+		return err;
+	err = lprof_device_init();
+	if (err)
+		unfollow_cpus();
+	return err;
+}
+module_init(lprof_init);
+
+static void __exit lprof_exit(void)
+{
+	lprof_device_exit();
+	unfollow_cpus();
+}
+module_exit(lprof_exit);
+
+MODULE_DESCRIPTION("Function profiler that measures its own overhead");
+MODULE_LICENSE("GPL");
+MODULE_VERSION(LPROF_VERSION);

@@ -1,0 +1,348 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The life of a recording: the order in which its parts come and go. */
+#include <linux/slab.h>
+#include <linux/uaccess.h>
+#include <linux/workqueue.h>
+
+#include <lprof/version.h>
+
+#include "calibrate/kernel/pass.h"
+#include "choose.h"
+#include "cpu.h"
+#include "error.h"
+#include "recording.h"
+
+#define START_FLAGS (LPROF_START_NO_CALLS | LPROF_START_EXCLUDE | LPROF_START_ON_EXEC)
+
+DECLARE_WAIT_QUEUE_HEAD(lprof_waiters);
+
+/* Protects the next three. Taken before the hotplug lock and before ftrace's and perf's. */
+static DEFINE_MUTEX(lock);
+static struct lprof_recording *active;
+static struct lprof_status last;
+static unsigned int readers_gone;
+
+static int choose_cpus(struct cpumask *cpus, struct lprof_setup *setup)
+{
+	const u32 __user *list = u64_to_user_ptr(setup->cpus);
+	u32 i, cpu;
+
+	if (setup->nr_cpus > LPROF_MAX_CPUS)
+		return lprof_error(setup->error, -E2BIG, "more than %u CPUs", LPROF_MAX_CPUS);
+	if (!setup->nr_cpus)
+		cpumask_copy(cpus, cpu_online_mask);
+	for (i = 0; i < setup->nr_cpus; i++) {
+		if (get_user(cpu, &list[i]))
+			return lprof_error(setup->error, -EFAULT, "cannot copy the CPU list");
+		if (cpu >= nr_cpu_ids || !cpu_online(cpu))
+			return lprof_error(setup->error, -EINVAL, "CPU %u is not online", cpu);
+		cpumask_set_cpu(cpu, cpus);
+	}
+	return 0;
+}
+
+static int set_up(struct lprof_recording *recording, struct lprof_setup *setup)
+{
+	int err;
+
+	if (setup->abi != LPROF_ABI)
+		return lprof_error(setup->error, -EPROTO,
+				   "the module is lprof " LPROF_VERSION " with interface %u, not %u",
+				   LPROF_ABI, setup->abi);
+	if (setup->mode > LPROF_MODE_RING)
+		return lprof_error(setup->error, -EINVAL, "unknown mode %u", setup->mode);
+	if (!lprof_clock_hz())
+		return lprof_error(setup->error, -EOPNOTSUPP, "the cycle clock's rate is unknown");
+
+	err = choose_cpus(recording->cpus, setup) ?: lprof_counters_init(&recording->counters, setup);
+	if (err)
+		return err;
+	recording->mode = setup->mode;
+	recording->slot_bytes = LPROF_SLOT_BYTES(recording->counters.columns);
+	err = lprof_memory_create(&recording->memory, recording->cpus, recording->slot_bytes, setup) ?:
+		      lprof_cpus_create(recording, setup);
+	if (err)
+		return err;
+
+	recording->buffer_bytes = setup->buffer_bytes;
+	recording->reader = get_pid(task_tgid(current));
+	recording->reader_tgid = current->tgid;
+	recording->state = LPROF_STATE_READY;
+	lprof_side_init(&recording->side, &recording->memory);
+	lprof_modules_watch(&recording->modules, &recording->side);
+	return 0;
+}
+
+static void free_recording(struct lprof_recording *recording)
+{
+	lprof_modules_unwatch(&recording->modules);
+	lprof_cpus_destroy(recording);
+	lprof_memory_destroy(&recording->memory);
+	lprof_counters_destroy(&recording->counters);
+	put_pid(recording->reader);
+	free_cpumask_var(recording->cpus);
+	kfree(recording);
+}
+
+static struct lprof_recording *new_recording(struct lprof_setup *setup)
+{
+	struct lprof_recording *recording;
+	int err;
+
+	if (active)
+		return ERR_PTR(lprof_error(setup->error, -EBUSY, "process %d is already recording",
+					   pid_vnr(active->reader)));
+
+	recording = kzalloc(sizeof(*recording), GFP_KERNEL);
+	if (!recording || !zalloc_cpumask_var(&recording->cpus, GFP_KERNEL)) {
+		kfree(recording);
+		return ERR_PTR(lprof_no_memory(setup->error, "a recording"));
+	}
+	err = set_up(recording, setup);
+	if (err) {
+		free_recording(recording);
+		return ERR_PTR(err);
+	}
+	active = recording;
+	return recording;
+}
+
+struct lprof_recording *lprof_recording_create(struct lprof_setup *setup)
+{
+	struct lprof_recording *recording;
+
+	if (mutex_lock_killable(&lock))
+		return ERR_PTR(-EINTR);
+	recording = new_recording(setup);
+	mutex_unlock(&lock);
+	return recording;
+}
+
+/* Undoes any part of attach(). The gates are shut. */
+static void detach(struct lprof_recording *recording)
+{
+	if (recording->hooked)
+		lprof_hook_detach();
+	recording->hooked = false;
+	lprof_calibration_detach();
+	lprof_events_destroy(&recording->events);
+	lprof_tasks_destroy(recording);
+	lprof_filter_destroy(&recording->filter);
+}
+
+/* Whatever can be refused comes before the hooks. */
+static int attach(struct lprof_recording *recording, struct lprof_start *start)
+{
+	int err;
+
+	err = lprof_filter_create(&recording->filter, start, recording->counters.columns) ?:
+	      lprof_tasks_create(recording, start) ?:
+	      lprof_events_create(&recording->events, recording->cpus, start) ?:
+						     lprof_calibration_attach(start->error);
+	if (err || start->flags & LPROF_START_NO_CALLS)
+		return err;
+
+	err = lprof_hook_attach(lprof_choose_hooks(recording), &recording->filter.hooked,
+				start->error);
+	recording->hooked = !err;
+	return err;
+}
+
+static int begin(struct lprof_recording *recording, struct lprof_start *start)
+{
+	int err;
+
+	if (recording->state != LPROF_STATE_READY)
+		return lprof_error(start->error, -EBUSY, "this recording has been started before");
+	if (start->flags & ~START_FLAGS)
+		return lprof_error(start->error, -EINVAL, "unknown flags %#x", start->flags);
+
+	err = attach(recording, start);
+	if (err) {
+		detach(recording);
+		return err;
+	}
+	last = (struct lprof_status){};
+	recording->state = LPROF_STATE_RECORDING;
+	lprof_cpus_start(recording);
+	lprof_tick_start(recording, start->duration_ns);
+	lprof_cpus_revive(recording);
+	return 0;
+}
+
+int lprof_recording_start(struct lprof_recording *recording, struct lprof_start *start)
+{
+	int err = mutex_lock_killable(&lock);
+
+	if (err)
+		return err;
+	err = begin(recording, start);
+	mutex_unlock(&lock);
+	return err;
+}
+
+static void end(struct lprof_recording *recording, enum lprof_stop why)
+{
+	if (recording->state != LPROF_STATE_RECORDING)
+		return;
+
+	lprof_tick_stop(recording);
+	lprof_recording_halt(recording, why);
+	lprof_cpus_stop(recording);
+	detach(recording);
+	lprof_modules_unwatch(&recording->modules);
+	lprof_cpus_publish(recording);
+
+	if (atomic_read(&recording->stop) == LPROF_STOP_STARVED)
+		pr_notice("lprof: stopped, as hooks in interrupts were starving a CPU\n");
+	/* Pairs with poll()'s acquire: all is published. */
+	smp_store_release(&recording->state, LPROF_STATE_STOPPED);
+	wake_up_interruptible(&lprof_waiters);
+}
+
+int lprof_recording_stop(void)
+{
+	int err = mutex_lock_killable(&lock);
+
+	if (err)
+		return err;
+	if (active && active->state != LPROF_STATE_READY)
+		end(active, LPROF_STOP_ASKED);
+	else
+		err = -ESRCH;
+	mutex_unlock(&lock);
+	return err;
+}
+
+static void describe(const struct lprof_recording *recording, struct lprof_status *status)
+{
+	const struct lprof_control *control = recording->memory.control;
+	unsigned int i;
+
+	status->state = recording->state;
+	status->stop = atomic_read(&recording->stop);
+	status->reader = pid_vnr(recording->reader);
+	status->mode = recording->mode;
+	status->cpus = recording->memory.nr_rings - 1;
+	status->counters = recording->counters.columns;
+	status->buffer_bytes = recording->buffer_bytes;
+	status->started = recording->started;
+	status->stopped = recording->stopped;
+	status->side_lost = READ_ONCE(control[LPROF_SIDE_RING].lost);
+	status->records = status->lost = status->skipped = 0;
+	for (i = LPROF_SIDE_RING + 1; i < recording->memory.nr_rings; i++) {
+		status->records += READ_ONCE(control[i].records);
+		status->lost += READ_ONCE(control[i].lost);
+		status->skipped += READ_ONCE(control[i].skipped);
+	}
+}
+
+void lprof_recording_destroy(struct lprof_recording *recording)
+{
+	mutex_lock(&lock);
+	end(recording, LPROF_STOP_READER_GONE);
+	if (recording->state == LPROF_STATE_STOPPED) {
+		describe(recording, &last);
+		last.state = LPROF_STATE_IDLE;
+		last.reader = 0;
+	}
+	free_recording(recording);
+	active = NULL;
+	WRITE_ONCE(readers_gone, readers_gone + 1);
+	mutex_unlock(&lock);
+	wake_up_interruptible(&lprof_waiters);
+}
+
+int lprof_recording_wait(void)
+{
+	unsigned int before;
+	bool present;
+
+	if (mutex_lock_interruptible(&lock))
+		return -EINTR;
+	present = active;
+	before = readers_gone;
+	mutex_unlock(&lock);
+	return wait_event_interruptible(lprof_waiters, !present || READ_ONCE(readers_gone) != before);
+}
+
+int lprof_recording_status(struct lprof_status *status)
+{
+	u32 size = status->size;
+
+	if (mutex_lock_killable(&lock))
+		return -EINTR;
+	*status = last;
+	if (active)
+		describe(active, status);
+	if (status->state == LPROF_STATE_READY)
+		status->report = (struct lprof_text){};
+	mutex_unlock(&lock);
+
+	status->size = size;
+	status->abi = LPROF_ABI;
+	strscpy(status->version, LPROF_VERSION, sizeof(status->version));
+	status->clock_hz = lprof_clock_hz();
+	status->clock = lprof_clock();
+	status->text_base = (unsigned long)schedule;
+	return 0;
+}
+
+int lprof_recording_mark(const struct lprof_text *mark)
+{
+	int err = mutex_lock_killable(&lock);
+
+	if (err)
+		return err;
+	if (!active || active->state != LPROF_STATE_RECORDING)
+		err = -ESRCH;
+	else if (!lprof_side_write(&active->side, LPROF_SIDE_MARK, mark->text,
+				   strlen(mark->text) + 1, NULL, 0))
+		err = -ENOBUFS;
+	mutex_unlock(&lock);
+	return err;
+}
+
+int lprof_recording_report(const struct lprof_text *report)
+{
+	mutex_lock(&lock);
+	last.report = *report;
+	mutex_unlock(&lock);
+	return 0;
+}
+
+bool lprof_recording_wants_reader(const struct lprof_recording *recording)
+{
+	const struct lprof_memory *memory = &recording->memory;
+	unsigned int rings = recording->mode == LPROF_MODE_STREAM ? memory->nr_rings : 1, i;
+
+	for (i = 0; i < rings; i++) {
+		if (lprof_memory_half_full(memory, i))
+			return true;
+	}
+	return false;
+}
+
+static void review(struct work_struct *work)
+{
+	mutex_lock(&lock);
+	if (active && active->state == LPROF_STATE_RECORDING) {
+		if (lprof_recording_halted(active))
+			end(active, LPROF_STOP_NONE);
+		else
+			lprof_cpus_revive(active);
+	}
+	mutex_unlock(&lock);
+}
+
+static DECLARE_WORK(review_work, review);
+
+void lprof_recording_review(void)
+{
+	queue_work(system_long_wq, &review_work);
+}
+
+void lprof_recording_exit(void)
+{
+	cancel_work_sync(&review_work);
+}

@@ -1,0 +1,216 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Follows tasks through the scheduler's tracepoints: switch, fork, exec, rename and exit. */
+#include <linux/binfmts.h>
+#include <linux/sched/signal.h>
+#include <linux/tracepoint.h>
+#include <linux/uaccess.h>
+
+#include "error.h"
+#include "note.h"
+#include "recording.h"
+#include "trigger.h"
+
+enum lprof_role lprof_task_role(const struct lprof_recording *recording,
+				const struct task_struct *task)
+{
+	const struct lprof_tasks *tasks = &recording->tasks;
+
+	if (task->tgid == recording->reader_tgid)
+		return tasks->everyone ? LPROF_ROLE_READER : LPROF_ROLE_MUTED;
+	if (tasks->everyone || lprof_task_of(tasks, task)->choice == LPROF_CHOSEN)
+		return LPROF_ROLE_TRACED;
+	return LPROF_ROLE_MUTED;
+}
+
+static void announce(struct lprof_recording *recording, enum lprof_task_news news,
+		     const struct task_struct *task, const char *comm)
+{
+	struct lprof_side_task message = {
+		.news = news,
+		.pid = task->pid,
+		.tgid = task->tgid,
+		.parent = news == LPROF_TASK_FORKED ? current->pid : 0,
+	};
+
+	/* A name can change under us, so take a bounded copy and no lock. */
+	memcpy(message.comm, comm, strnlen(comm, sizeof(message.comm) - 1));
+	/* If the side ring is full, try again at the task's next switch. */
+	assign_bit(task->pid, recording->tasks.named,
+		   lprof_side_write(&recording->side, LPROF_SIDE_TASK, &message, sizeof(message),
+				    NULL, 0));
+}
+
+void lprof_task_introduce(struct lprof_recording *recording, const struct task_struct *task)
+{
+	if (task->pid && !test_bit(task->pid, recording->tasks.named))
+		announce(recording, LPROF_TASK_SEEN, task, task->comm);
+}
+
+/* Each probe works inside its note, so that the work is the tracer's. */
+
+static void on_switch(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
+		      unsigned int state)
+{
+	enum lprof_switch how = LPROF_SWITCH_SLEEPING;
+	struct lprof_recording *recording = data;
+	struct lprof_draft draft;
+	struct lprof_cpu *cpu;
+
+	lprof_note_begin(&draft);
+	if (state & TASK_DEAD)
+		how = LPROF_SWITCH_DEAD;
+	else if (preempt || task_is_running(prev))
+		how = LPROF_SWITCH_PREEMPTED;
+	if (how == LPROF_SWITCH_DEAD && recording->filter.stopwatches)
+		lprof_stopwatch_forget(recording->filter.stopwatches);
+
+	cpu = draft.cpu;
+	if (cpu) {
+		cpu->next_stint = lprof_task_stint(next);
+		WRITE_ONCE(cpu->idle, is_idle_task(next));
+		lprof_task_introduce(recording, next);
+	}
+	lprof_note_end(&draft, LPROF_NOTE_SWITCH, how, NULL, 0);
+}
+
+static void on_fork(void *data, struct task_struct *parent, struct task_struct *child)
+{
+	struct lprof_recording *recording = data;
+	struct lprof_tasks *tasks = &recording->tasks;
+	struct lprof_draft draft;
+
+	lprof_note_begin(&draft);
+	*lprof_task_of(tasks, child) =
+		(struct lprof_task){ .choice = lprof_task_of(tasks, parent)->choice };
+	announce(recording, LPROF_TASK_FORKED, child, child->comm);
+	lprof_note_end(&draft, LPROF_NOTE_FORK, child->pid, NULL, 0);
+}
+
+static void on_exec(void *data, struct task_struct *task, pid_t old_pid, struct linux_binprm *binary)
+{
+	struct lprof_recording *recording = data;
+	struct lprof_draft draft;
+	struct lprof_task *entry;
+
+	lprof_note_begin(&draft);
+	entry = lprof_task_of(&recording->tasks, task);
+	*entry = recording->tasks.table[old_pid];
+	if (entry->choice == LPROF_CHOSEN_AT_EXEC)
+		entry->choice = LPROF_CHOSEN;
+	lprof_note_end(&draft, LPROF_NOTE_EXEC, old_pid, NULL, 0);
+}
+
+static void on_rename(void *data, struct task_struct *task, const char *comm)
+{
+	struct lprof_draft draft;
+
+	lprof_note_begin(&draft);
+	announce(data, LPROF_TASK_RENAMED, task, comm);
+	lprof_note_end(&draft, LPROF_NOTE_RENAME, task->pid, NULL, 0);
+}
+
+static void on_exit(void *data, LPROF_EXIT_PARAMS(struct task_struct *task))
+{
+	lprof_note_write(LPROF_NOTE_EXIT, 0, NULL, 0);
+}
+
+/* These tracepoints are not exported, so they are found by name. */
+static struct probe {
+	const char *name;
+	void *function;
+	struct tracepoint *tracepoint;
+} probes[] = {
+	{ "sched_process_fork", on_fork }, { "sched_process_exec", on_exec },
+	{ "task_rename", on_rename },	   { "sched_process_exit", on_exit },
+	{ "sched_switch", on_switch },
+};
+
+static void match_tracepoint(struct tracepoint *tracepoint, void *data)
+{
+	struct probe *probe = data;
+
+	if (!strcmp(tracepoint->name, probe->name))
+		probe->tracepoint = tracepoint;
+}
+
+static int attach_probe(struct lprof_recording *recording, struct probe *probe, char *error)
+{
+	int err = -ENOENT;
+
+	if (!probe->tracepoint)
+		for_each_kernel_tracepoint(match_tracepoint, probe);
+	if (probe->tracepoint)
+		err = tracepoint_probe_register(probe->tracepoint, probe->function, recording);
+	if (err)
+		return lprof_error(error, err, "cannot attach to the %s tracepoint (error %d)",
+				   probe->name, err);
+	return 0;
+}
+
+static int choose_process(struct lprof_tasks *tasks, u32 pid, enum lprof_choice choice, char *error)
+{
+	struct task_struct *process, *thread;
+
+	rcu_read_lock();
+	process = pid_task(find_vpid(pid), PIDTYPE_PID);
+	if (process) {
+		for_each_thread(process, thread)
+			tasks->table[thread->pid].choice = choice;
+	}
+	rcu_read_unlock();
+	return process ? 0 : lprof_error(error, -ESRCH, "there is no process %u", pid);
+}
+
+static int choose_processes(struct lprof_tasks *tasks, struct lprof_start *start)
+{
+	bool at_exec = start->flags & LPROF_START_ON_EXEC;
+	const u32 __user *pids = u64_to_user_ptr(start->pids);
+	int err = 0;
+	u32 i, pid;
+
+	for (i = 0; i < start->nr_pids && !err; i++) {
+		if (get_user(pid, &pids[i]))
+			return lprof_error(start->error, -EFAULT, "cannot copy the PID list");
+		err = choose_process(tasks, pid, at_exec ? LPROF_CHOSEN_AT_EXEC : LPROF_CHOSEN,
+				     start->error);
+	}
+	return err;
+}
+
+int lprof_tasks_create(struct lprof_recording *recording, struct lprof_start *start)
+{
+	struct lprof_tasks *tasks = &recording->tasks;
+	int err;
+
+	if (start->nr_pids > LPROF_MAX_PIDS)
+		return lprof_error(start->error, -E2BIG, "more than %u PIDs", LPROF_MAX_PIDS);
+
+	/* pid_max can be raised at any time, so cover its limit. */
+	tasks->table = lprof_memory_alloc((PID_MAX_LIMIT + nr_cpu_ids) * sizeof(*tasks->table),
+					  NUMA_NO_NODE);
+	tasks->named = lprof_memory_alloc(BITS_TO_LONGS(PID_MAX_LIMIT) * sizeof(long), NUMA_NO_NODE);
+	if (!tasks->table || !tasks->named)
+		return lprof_no_memory(start->error, "the task table");
+	tasks->everyone = !start->nr_pids;
+
+	for (; tasks->probes < ARRAY_SIZE(probes); tasks->probes++) {
+		err = attach_probe(recording, &probes[tasks->probes], start->error);
+		if (err)
+			return err;
+	}
+	/* After the fork probe is in, or a new thread could slip through. */
+	return choose_processes(tasks, start);
+}
+
+void lprof_tasks_destroy(struct lprof_recording *recording)
+{
+	struct lprof_tasks *tasks = &recording->tasks;
+	unsigned int i;
+
+	for (i = 0; i < tasks->probes; i++)
+		tracepoint_probe_unregister(probes[i].tracepoint, probes[i].function, recording);
+	tracepoint_synchronize_unregister();
+	vfree(tasks->table);
+	vfree(tasks->named);
+	*tasks = (struct lprof_tasks){};
+}

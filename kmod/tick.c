@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Wakes the reader, visits busy CPUs, and ends a recording that has to end. */
+#include <linux/sizes.h>
+#include <linux/tick.h>
+
+#include "calibrate/kernel/pass.h"
+#include "note.h"
+#include "recording.h"
+
+/* A counter reading this often keeps a busy CPU's deltas from wrapping. */
+#define VISIT_MS 20
+#define CALIBRATION_MS 100
+/* A CPU writes less than half of this in a millisecond. */
+#define RING_BYTES_PER_MS (3 * SZ_1M)
+#define STORM_SECONDS 2
+
+static DEFINE_PER_CPU(call_single_data_t, visits);
+
+static void calibrate_if_due(struct lprof_recording *recording, const struct lprof_draft *draft)
+{
+	if (draft->cpu && !draft->cpu->idle && READ_ONCE(recording->tick.calibrate))
+		lprof_calibrate_round(draft->cpu, LPROF_PHASE_PERIODIC);
+}
+
+static void visit(void *data)
+{
+	struct lprof_draft draft;
+
+	lprof_note_begin(&draft);
+	calibrate_if_due(data, &draft);
+	lprof_note_end(&draft, LPROF_NOTE_TICK, 0, NULL, 0);
+}
+
+/* Idle and nohz_full CPUs are left alone. A visit that is still pending is not repeated. */
+static void visit_others(struct lprof_recording *recording)
+{
+	unsigned int id;
+
+	for_each_cpu_and(id, recording->cpus, cpu_online_mask) {
+		if (id != smp_processor_id() && !tick_nohz_full_cpu(id) &&
+		    !READ_ONCE(per_cpu(lprof_cpus, id).idle))
+			smp_call_function_single_async(id, per_cpu_ptr(&visits, id));
+	}
+}
+
+static bool is_due(u64 *next, u64 now, unsigned int ms)
+{
+	if (now < *next)
+		return false;
+	/* A little early, or a timer of the same period would miss every other one. */
+	*next = now + lprof_clock_ticks((ms - 1) * NSEC_PER_MSEC);
+	return true;
+}
+
+static enum hrtimer_restart on_timer(struct hrtimer *timer)
+{
+	struct lprof_recording *recording = container_of(timer, struct lprof_recording, tick.timer);
+	struct lprof_tick *tick = &recording->tick;
+	struct lprof_draft draft;
+	u64 now;
+
+	lprof_note_begin(&draft);
+	now = lprof_clock();
+	if (now >= tick->deadline)
+		lprof_recording_halt(recording, LPROF_STOP_DURATION);
+	if (READ_ONCE(recording->side.bad_tail))
+		lprof_recording_halt(recording, LPROF_STOP_BAD_TAIL);
+
+	if (lprof_recording_halted(recording)) {
+		lprof_recording_review();
+	} else if (is_due(&tick->next_visit, now, VISIT_MS)) {
+		WRITE_ONCE(tick->calibrate, is_due(&tick->next_round, now, CALIBRATION_MS));
+		if (tick->calibrate || recording->counters.columns)
+			visit_others(recording);
+		calibrate_if_due(recording, &draft);
+	}
+	/* Not wake_up(): its lock sleeps on PREEMPT_RT. */
+	if (lprof_recording_wants_reader(recording))
+		irq_work_queue(&tick->wake);
+	hrtimer_forward_now(timer, ns_to_ktime(tick->period_ns));
+	lprof_note_end(&draft, LPROF_NOTE_TICK, 0, NULL, 0);
+	return HRTIMER_RESTART;
+}
+
+static void wake_reader(struct irq_work *work)
+{
+	wake_up_interruptible(&lprof_waiters);
+}
+
+void lprof_tick_start(struct lprof_recording *recording, u64 duration_ns)
+{
+	struct lprof_tick *tick = &recording->tick;
+	u64 ms = VISIT_MS;
+	unsigned int id;
+
+	if (recording->mode == LPROF_MODE_STREAM)
+		ms = clamp_t(u64, recording->buffer_bytes / RING_BYTES_PER_MS, 2, VISIT_MS);
+	tick->period_ns = ms * NSEC_PER_MSEC;
+	tick->deadline = duration_ns ? recording->started + lprof_clock_ticks(duration_ns) : U64_MAX;
+
+	for_each_cpu(id, recording->cpus)
+		INIT_CSD(per_cpu_ptr(&visits, id), visit, recording);
+	init_irq_work(&tick->wake, wake_reader);
+	hrtimer_setup(&tick->timer, on_timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_HARD);
+	hrtimer_start(&tick->timer, ns_to_ktime(tick->period_ns), HRTIMER_MODE_REL_HARD);
+}
+
+/* Pending visits are over when the next cross call, which shuts the gates, returns. */
+void lprof_tick_stop(struct lprof_recording *recording)
+{
+	hrtimer_cancel(&recording->tick.timer);
+	irq_work_sync(&recording->tick.wake);
+}
+
+/*
+ * The scheduler shares out whatever hooks cost in tasks and softirqs, but hard
+ * interrupts can take a whole CPU. Give up when hooks in them take half of one. Detours
+ * come evenly among the records, so their context stands for the records since the last.
+ */
+void lprof_tick_watch(struct lprof_cpu *cpu, u64 records, u64 now)
+{
+	u64 elapsed = now - cpu->storm_start;
+	bool stormy;
+
+	if (lprof_context() >= LPROF_IN_HARDIRQ)
+		cpu->storm_records += records;
+	if (elapsed < lprof_clock_hz())
+		return;
+
+	stormy = cpu->storm_records * cpu->batch_ticks / (2 * LPROF_BATCH_TURNS) > elapsed / 2;
+	cpu->storm_seconds = stormy ? cpu->storm_seconds + 1 : 0;
+	cpu->storm_start = now;
+	cpu->storm_records = 0;
+	if (cpu->storm_seconds >= STORM_SECONDS)
+		lprof_recording_halt(cpu->recording, LPROF_STOP_STARVED);
+}

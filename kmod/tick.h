@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The timer that does what a hook may not, and the watchdog. */
+#ifndef LPROF_TICK_H
+#define LPROF_TICK_H
+
+#include <linux/hrtimer.h>
+#include <linux/irq_work.h>
+
+struct lprof_cpu;
+struct lprof_recording;
+
+struct lprof_tick {
+	struct hrtimer timer;
+	struct irq_work wake;
+	u64 period_ns;
+	u64 deadline; /* by the records' clock, like the next two */
+	u64 next_visit;
+	u64 next_round;
+	bool calibrate; /* what the present visit is for */
+};
+
+void lprof_tick_start(struct lprof_recording *recording, u64 duration_ns);
+void lprof_tick_stop(struct lprof_recording *recording);
+
+/* Called at each detour, with the number of records since the last note. */
+void lprof_tick_watch(struct lprof_cpu *cpu, u64 records, u64 now);
+
+#endif

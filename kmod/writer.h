@@ -1,0 +1,106 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The fast path: appends one slot to this CPU's block, in the same number of
+ * instructions every time. Anything unusual is left to a note; see note.h.
+ *
+ * A writer can be interrupted anywhere by another, up to three deep. Each takes its
+ * reading between loading "head" and moving it with a compare-and-swap. An interrupt
+ * that records in between makes the swap fail, so ring order is time order. A slot is
+ * filled after it is reserved, so nothing is published while "nesting" is raised.
+ *
+ * The benchmark on real silicon builds this file for user space.
+ */
+#ifndef LPROF_WRITER_H
+#define LPROF_WRITER_H
+
+#include <linux/preempt.h>
+
+#include "arch.h"
+#include "pmu/counters.h"
+
+/* The gate holds the task that the last note named, or one of these. */
+#define LPROF_GATE_OFF 0UL /* this CPU does not record */
+#define LPROF_GATE_BUSY 1UL /* a note is being written */
+#define LPROF_GATE_SYNC 2UL /* a note must come first */
+
+/* Used only by its own CPU, with preemption off. */
+struct lprof_writer {
+	unsigned long head; /* the address of the next slot */
+	unsigned long limit; /* a slot may start below this */
+	unsigned long gate;
+	unsigned long rejected; /* in its place in the info word */
+	u32 epoch; /* the clock's high half at the last note */
+	u32 floor; /* entries whose info is below this are not wanted; see enum lprof_role */
+	u32 nesting;
+	struct lprof_column columns[LPROF_MAX_COUNTERS];
+};
+
+/*
+ * The context bits of the info word, without a branch. One multiplication moves the
+ * three bits to their places; its other products overflow or fall below the mask.
+ */
+static __always_inline u32 lprof_context(void)
+{
+	const u32 spread = LPROF_IN_SOFTIRQ / SOFTIRQ_OFFSET | LPROF_IN_HARDIRQ / HARDIRQ_OFFSET |
+			   LPROF_IN_NMI / NMI_OFFSET;
+	u32 count = preempt_count(), factor = spread;
+
+	BUILD_BUG_ON(HARDIRQ_SHIFT - SOFTIRQ_SHIFT < 4 || NMI_SHIFT - HARDIRQ_SHIFT < 4);
+	if (IS_ENABLED(CONFIG_PREEMPT_RT))
+		count |= softirq_count();
+	/* Or the compiler turns it into a longer run of shifts. */
+	if (IS_ENABLED(CONFIG_ARM64))
+		OPTIMIZER_HIDE_VAR(factor);
+	return (count & (u32)(SOFTIRQ_OFFSET | HARDIRQ_OFFSET | NMI_OFFSET)) * factor &
+	       LPROF_IN_INTERRUPT;
+}
+
+static __always_inline bool lprof_writer_is_open(const struct lprof_writer *writer)
+{
+	return writer->gate == (unsigned long)current;
+}
+
+/* The caller has seen the gate open. Returns false if it must sync and try again. */
+static __always_inline bool lprof_writer_append(struct lprof_writer *writer, u32 what, u32 info,
+						const unsigned int columns)
+{
+	u32 counts[LPROF_MAX_COUNTERS];
+	struct lprof_slot *slot;
+	struct lprof_time now;
+	unsigned long head;
+	bool written = false;
+	unsigned int i;
+
+	writer->nesting++;
+	barrier();
+	head = READ_ONCE(writer->head);
+	barrier();
+	if (unlikely(head >= writer->limit))
+		goto out;
+
+	info |= writer->rejected;
+	now = lprof_clock_read();
+	if (unlikely(now.high != writer->epoch))
+		goto out;
+#pragma GCC unroll 6
+	for (i = 0; i < columns; i++)
+		counts[i] = lprof_column_read(&writer->columns[i]);
+
+	if (unlikely(!lprof_local_cas(&writer->head, head, head + LPROF_SLOT_BYTES(columns))))
+		goto out;
+
+	slot = (struct lprof_slot *)head;
+	slot->what = what;
+	slot->time = now.low;
+	slot->info = info;
+#pragma GCC unroll 6
+	for (i = 0; i < columns; i++)
+		slot->counters[i] = counts[i];
+	written = true;
+out:
+	barrier();
+	writer->nesting--;
+	return written;
+}
+
+#endif
