@@ -43,8 +43,8 @@ void *vec_raw_extend(void *vec, size_t element, const void *source, size_t count
 	 ((v)->data[(v)->len] = (value), ++(v)->len))
 
 #define vec_last(v) (&(v)->data[(v)->len - 1])
-#define vec_for_each(item, v)                                                                  \
-	for (__typeof__((v)->data)(item) = (v)->data; (item) && (item) < (v)->data + (v)->len; \
+#define vec_for_each(item, v)                                                                     \
+	for (__typeof__(*(v)->data) *(item) = (v)->data; (item) && (item) < (v)->data + (v)->len; \
 	     (item)++)
 #define vec_sort(v, compare) \
 	((v)->len ? qsort((v)->data, (v)->len, sizeof(*(v)->data), compare) : (void)0)
