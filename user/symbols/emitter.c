@@ -240,7 +240,14 @@ static inline int emit_what(struct emitter *emitter, uint32_t what, struct error
 	return emit_address(emitter, lprof_address(emitter->text_base, what), err);
 }
 
-/* Any word of a sample or an event may be an address; those far from the text have no symbol. */
+/* Small numbers are within reach of x86's text too, where per-CPU symbols would name them. */
+static bool emitter_could_name(const struct emitter *emitter, uint64_t word)
+{
+	return !((word ^ emitter->text_base) >> 63) &&
+	       lprof_address(emitter->text_base, word) == word;
+}
+
+/* Any word of a sample or an event may be an address. */
 static int emit_note(struct emitter *emitter, const struct lprof_slot *head, struct error *err)
 {
 	const char *data = record_note_data(head, emitter->slot_bytes);
@@ -249,8 +256,7 @@ static int emit_note(struct emitter *emitter, const struct lprof_slot *head, str
 	for (size_t at = 0; at + sizeof(word) <= LPROF_NOTE_DATA_BYTES(head->what);
 	     at += sizeof(word)) {
 		memcpy(&word, data + at, sizeof(word));
-		if (lprof_address(emitter->text_base, word) == word &&
-		    emit_what(emitter, word, err))
+		if (emitter_could_name(emitter, word) && emit_what(emitter, word, err))
 			return -1;
 	}
 	return 0;

@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Tests that what is written to a trace comes back. */
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "tests/unit/support/scratch.h"
+
+static void add_random_record(struct trace_builder *cpu, unsigned int *seed)
+{
+	static const uint32_t steps[] = { 0, 1, 255, 256, 0xfffe, 0xffff, 0x10000, UINT32_MAX };
+	static const char data[LPROF_NOTE_MAX_DATA] = "some data";
+	int choice = rand_r(seed) % 1000;
+
+	cpu->time += choice % 2 ? steps[rand_r(seed) % ARRAY_SIZE(steps)] : 40;
+	for (uint32_t i = 0; i < cpu->nr_counters; i++)
+		cpu->counters[i] = choice == 7 ? LPROF_COUNT_INVALID :
+						 cpu->counters[i] + choice * i;
+	cpu->context = (uint32_t)(choice % 8) << 29;
+	cpu->rejected += choice;
+	if (choice < 20)
+		trace_builder_note(cpu, LPROF_NOTE_EVENT, choice, data,
+				   choice ? choice : (int)sizeof(data));
+	else if (choice < 510)
+		trace_builder_entry(cpu, SCRATCH_TEXT_BASE + choice);
+	else
+		trace_builder_exit(cpu, SCRATCH_TEXT_BASE + choice);
+}
+
+/* Returns the number of runs. */
+static size_t assert_stream(struct trace *trace, uint32_t index, const byte_vec *expected)
+{
+	struct error err;
+	struct trace_cursor *cursor = trace_cursor_new(trace, index, &err);
+	size_t at = 0, runs = 0;
+	struct trace_run run;
+	int found;
+
+	for (; (found = trace_cursor_next(cursor, &run, &err)) > 0; runs++) {
+		size_t bytes = (const char *)run.end - (const char *)run.first;
+
+		assert_true(at + bytes <= expected->len);
+		assert_int_equal(memcmp(run.first, expected->data + at, bytes), 0);
+		at += bytes;
+	}
+	assert_int_equal(found, 0);
+	assert_int_equal(at, expected->len);
+	trace_cursor_free(cursor);
+	return runs;
+}
+
+TEST(records_come_back_with_any_number_of_counters)
+{
+	for (uint32_t counters = 0; counters <= LPROF_MAX_COUNTERS; counters++) {
+		struct trace_builder cpus[2] = { { .nr_counters = counters },
+						 { .nr_counters = counters } };
+		unsigned int seed = counters;
+		struct scratch scratch;
+		struct trace *trace;
+
+		scratch_begin(&scratch, counters);
+		for (uint32_t index = 0; index < 2; index++) {
+			for (int i = 0; i < 50000; i++)
+				add_random_record(&cpus[index], &seed);
+			assert_works(trace_writer_records(scratch.writer, index,
+							  cpus[index].records.data,
+							  cpus[index].records.len, &err));
+		}
+		trace = scratch_open(&scratch);
+		for (uint32_t index = 0; index < 2; index++) {
+			assert_true(assert_stream(trace, index, &cpus[index].records) > 1);
+			trace_builder_free(&cpus[index]);
+		}
+		trace_close(trace);
+	}
+}
+
+TEST(a_block_ends_at_a_stamp_or_a_partial_slot)
+{
+	struct trace_builder cpu = { 0 };
+	struct scratch scratch;
+	struct error err;
+	size_t whole;
+
+	scratch_begin(&scratch, 0);
+	trace_builder_entry(&cpu, SCRATCH_TEXT_BASE);
+	trace_builder_exit(&cpu, SCRATCH_TEXT_BASE);
+	whole = cpu.records.len;
+	trace_builder_stamp(&cpu);
+	trace_builder_entry(&cpu, SCRATCH_TEXT_BASE);
+	assert_int_equal(trace_writer_records(scratch.writer, 0, cpu.records.data, cpu.records.len,
+					      &err),
+			 0);
+	assert_int_equal(trace_writer_records(scratch.writer, 0, cpu.records.data, whole + 4, &err),
+			 0);
+	assert_int_equal(trace_writer_totals(scratch.writer)->record_bytes, 2 * whole);
+	assert_int_equal(trace_writer_totals(scratch.writer)->records, 6);
+	assert_int_equal(trace_writer_totals(scratch.writer)->calls, 2);
+	assert_int_equal(trace_writer_records(scratch.writer, 0, cpu.records.data, 24, &err), -1);
+	assert_contains(err.text, "not whole");
+	trace_builder_free(&cpu);
+	trace_close(scratch_open(&scratch));
+}
+
+TEST(names_and_the_summary_come_back_as_safe_text)
+{
+	struct trace_event_format format = { 42, "kmem", "name: kmalloc\n" };
+	struct lprof_side_task task = { LPROF_TASK_FORKED, 7, 6, 5, "a\nb" };
+	struct lprof_side future = { .type = 999 };
+	struct scratch scratch;
+	struct trace *trace;
+
+	scratch_begin(&scratch, 2);
+	assert_works(trace_writer_event_format(scratch.writer, &format, &err));
+	assert_works(trace_write_task(scratch.writer, 11, &task, &err));
+	assert_works(trace_write_mark(scratch.writer, 12, "go", &err));
+	assert_works(trace_write_module(scratch.writer, 13, "ext4", true, &err));
+	assert_works(trace_writer_message(scratch.writer, future, "?", 1, &err));
+	trace = scratch_open(&scratch);
+
+	assert_string_equal(trace->info.kernel, "6.12.0");
+	assert_string_equal(trace->info.host, "evil\\x1b[2Jhost");
+	assert_string_equal(trace->info.arch, "");
+	assert_string_equal(trace->info.counters[1], "c1");
+	assert_int_equal(trace_cpu_index(&trace->info, 3), 1);
+	assert_int_equal(trace_cpu_index(&trace->info, 1), -1);
+	assert_string_equal(trace->formats.data[0].text, format.text);
+	assert_string_equal(trace->tasks.data[0].comm, "a\\x0ab");
+	assert_int_equal(trace->tasks.data[0].parent, 5);
+	assert_int_equal(trace->marks.data[0].time, 12);
+	assert_true(trace->modules.data[0].loaded);
+	assert_string_equal(trace->summary.reason, "why");
+	assert_int_equal(trace->summary.side_lost, 30);
+	assert_int_equal(trace->summary.cpus[1].overwritten, 8);
+	assert_false(trace->cut);
+	assert_int_equal(trace->warnings.len, 0);
+	trace_close(trace);
+}
+
+static int sum_batch(void *context, const struct trace_batch *batch,
+		     struct error *err __attribute__((unused)))
+{
+	assert_int_equal(batch->index, 1);
+	assert_int_equal(batch->kind, LPROF_BATCH_EMPTY);
+	assert_int_equal(batch->run.records, 4);
+	*(uint64_t *)context += batch->round;
+	return 0;
+}
+
+TEST(batches_are_streamed_and_unfinished_ones_left_out)
+{
+	struct lprof_side_batch batch = { .kind = LPROF_BATCH_EMPTY, .iterations = 1 };
+	struct trace_builder cpu = { 0 };
+	struct scratch scratch;
+	struct trace *trace;
+	uint64_t sum = 0;
+
+	scratch_begin(&scratch, 0);
+	for (batch.round = 1; batch.round <= 10001; batch.round++) {
+		trace_builder_stamp(&cpu);
+		trace_builder_entry(&cpu, SCRATCH_TEXT_BASE);
+		trace_builder_exit(&cpu, SCRATCH_TEXT_BASE);
+		if (batch.round <= 10000)
+			trace_builder_stamp(&cpu);
+		assert_works(trace_builder_write_batch(&cpu, scratch.writer, 3, batch, &err));
+	}
+	trace = scratch_open(&scratch);
+	assert_works(trace_for_each_batch(trace, sum_batch, &sum, &err));
+	assert_int_equal(sum, 10000 * 10001 / 2);
+	trace_builder_free(&cpu);
+	trace_close(trace);
+}
+
+TEST(a_full_disk_is_an_error)
+{
+	int fd = open("/dev/full", O_WRONLY);
+	struct scratch scratch;
+	struct error err;
+
+	scratch_begin(&scratch, 0);
+	assert_null(trace_writer_new(fd, &scratch.info, &err));
+	assert_contains(err.text, "No space left");
+	trace_close(scratch_open(&scratch));
+	close(fd);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(records_come_back_with_any_number_of_counters),
+		cmocka_unit_test(a_block_ends_at_a_stamp_or_a_partial_slot),
+		cmocka_unit_test(names_and_the_summary_come_back_as_safe_text),
+		cmocka_unit_test(batches_are_streamed_and_unfinished_ones_left_out),
+		cmocka_unit_test(a_full_disk_is_an_error),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
