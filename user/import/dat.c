@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -19,6 +20,7 @@
 
 #include <lprof/device.h>
 
+#include "base/map.h"
 #include "base/text.h"
 #include "import/event.h"
 
@@ -61,6 +63,7 @@ struct dat_source {
 	struct tracecmd_input *input;
 	struct tep_handle *tep;
 	struct tep_format_field *fields[DAT_FIELDS]; /* NULL if absent */
+	struct map modules; /* by the addresses of their functions */
 	int retaddr_id; /* an entry that also has its caller, after the same fields */
 
 	/* The strings of the present event. */
@@ -111,18 +114,45 @@ static bool dat_has_type(const struct dat_source *dat, enum dat_field which, int
 	return dat->fields[which] && dat->fields[which]->event->id == type;
 }
 
+/* libtraceevent has no call for a function's module, but prints it: "ADDRESS name [module]". */
+static void dat_find_modules(struct dat_source *dat)
+{
+	FILE *console = stdout;
+	char *list = NULL;
+	size_t bytes;
+
+	stdout = open_memstream(&list, &bytes);
+	if (stdout) {
+		tep_print_funcs(dat->tep);
+		fclose(stdout);
+	}
+	stdout = console;
+	for (char *line; (line = strsep(&list, "\n"));) {
+		char *module = strchr(line, '[');
+		union map_value *slot =
+			module ? map_insert(&dat->modules, strtoull(line, NULL, 16), NULL) : NULL;
+
+		if (slot) {
+			module[strcspn(module, "]")] = '\0';
+			slot->pointer = module + 1;
+		}
+	}
+}
+
 static void dat_name_function(struct dat_source *dat, uint64_t address, struct graph_event *event)
 {
-	unsigned long long start = address;
+	const union map_value *module;
 
 	event->function = tep_find_function(dat->tep, address);
 	if (event->function) {
-		start = tep_find_function_address(dat->tep, address);
+		address = tep_find_function_address(dat->tep, address);
 	} else {
 		snprintf(dat->address, sizeof(dat->address), "0x%" PRIx64, address);
 		event->function = dat->address;
 	}
-	event->address = start;
+	module = map_find(&dat->modules, address);
+	event->module = module ? module->pointer : NULL;
+	event->address = address;
 }
 
 /* False for an event that is of no use. */
@@ -221,6 +251,7 @@ static int dat_convert_buffer(struct tracecmd_input *input, int out,
 		event = tep_find_event_by_name(dat.tep, NULL, field_names[i][0]);
 		dat.fields[i] = event ? tep_find_field(event, field_names[i][1]) : NULL;
 	}
+	dat_find_modules(&dat);
 	return convert_graph(&dat.source, out, warnings, err);
 }
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Keeps the CPUs, tasks and functions of a timeline, and writes what describes them. */
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -44,7 +43,8 @@ void timeline_free(struct timeline *timeline)
 	vec_free(&timeline->cpus);
 	map_free(&timeline->cpus_by_number);
 	map_free(&timeline->tasks);
-	strmap_free(&timeline->functions);
+	map_free(&timeline->by_address);
+	strmap_free(&timeline->by_name);
 	arena_free(&timeline->arena);
 }
 
@@ -108,23 +108,23 @@ uint64_t timeline_function(struct timeline *timeline, const struct graph_event *
 	union map_value *address;
 	bool added;
 
-	if (event->address || event->module) {
-		snprintf(long_key, sizeof(long_key), "%" PRIx64 " %s %s", event->address, module,
-			 event->function);
+	if (event->module && !event->address) {
+		snprintf(long_key, sizeof(long_key), "%s %s", event->function, module);
 		key = long_key;
 	}
-	address = strmap_insert(&timeline->functions, key, &added);
+	address = event->address ? map_insert(&timeline->by_address, event->address, &added) :
+				   strmap_insert(&timeline->by_name, key, &added);
 	if (!address) {
 		error_no_memory(err);
 		return 0;
 	}
 	if (!added)
 		return address->number;
-	if (timeline->functions.map.len > LPROF_FILE_MAX_SYMBOLS) {
+	if (++timeline->functions > LPROF_FILE_MAX_SYMBOLS) {
 		error_set(err, "it goes beyond the limit of %u functions", LPROF_FILE_MAX_SYMBOLS);
 		return 0;
 	}
-	address->number = TIMELINE_TEXT_BASE + timeline->functions.map.len * FUNCTION_BYTES;
+	address->number = TIMELINE_TEXT_BASE + timeline->functions * FUNCTION_BYTES;
 	if (timeline->writer && trace_write_function(timeline->writer, 0, address->number,
 						     FUNCTION_BYTES, event->function, module, err))
 		return 0;

@@ -61,7 +61,9 @@ struct timeline {
 	struct map cpus_by_number;
 	struct timeline_cpu *last_cpu;
 	struct map tasks;
-	struct strmap functions;
+	struct map by_address; /* these two give the addresses that stand for functions */
+	struct strmap by_name;
+	size_t functions;
 	size_t resumes;
 	uint64_t losses;
 
