@@ -1,0 +1,267 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The table of options, and what each does to a request. */
+#include "lprof-post/options.h"
+
+#include <string.h>
+
+#include "base/parse.h"
+#include "base/suggest.h"
+#include "base/text.h"
+
+#define MOST_WIDTH 10000
+#define MOST_OVERHEAD_NS 1e9
+
+const char *const report_formats[] = {
+	[REPORT_TEXT] = "text",
+	[REPORT_CSV] = "csv",
+	[REPORT_JSON] = "json",
+	NULL,
+};
+
+#define TAKE(name) \
+	static int take_##name(struct request *request, const char *text, struct error *err)
+
+/* For an option that only stores something, and so cannot fail. */
+#define TAKE_SIMPLY(name, member, value)   \
+	TAKE(name)                         \
+	{                                  \
+		(void)text, (void)err;     \
+		request->member = (value); \
+		return 0;                  \
+	}
+
+TAKE_SIMPLY(help, action, ACTION_HELP)
+TAKE_SIMPLY(version, action, ACTION_VERSION)
+TAKE_SIMPLY(output, output, text)
+TAKE_SIMPLY(sort, sort, text)
+TAKE_SIMPLY(calibrate, replay.calibrate, true)
+TAKE_SIMPLY(metric, replay.metric, text)
+TAKE_SIMPLY(focus, replay.selection.focus, true)
+TAKE_SIMPLY(from_mark, replay.selection.from_mark, text)
+TAKE_SIMPLY(until_mark, replay.selection.until_mark, text)
+
+static int unknown(const char *what, struct suggest *near, struct error *err)
+{
+	return error_usage(err, "there is no %s '%s'%s", what, near->wanted,
+			   near->count ? suggest_text(near) : "; --help lists them");
+}
+
+TAKE(view)
+{
+	struct suggest near = { .wanted = text };
+
+	request->view = view_find(text);
+	if (request->view)
+		return 0;
+	if (export_format_find(text))
+		return error_usage(err, "'%s' is a format; use --format %s", text, text);
+	for (const struct view *const *view = views; *view; view++)
+		suggest_offer(&near, (*view)->name);
+	return unknown("view", &near, err);
+}
+
+TAKE(format)
+{
+	struct suggest near = { .wanted = text };
+
+	request->export = export_format_find(text);
+	if (request->export)
+		return 0;
+	for (request->format = 0; report_formats[request->format]; request->format++) {
+		if (!strcmp(report_formats[request->format], text))
+			return 0;
+		suggest_offer(&near, report_formats[request->format]);
+	}
+	for (const struct export_format *const *format = export_formats; *format; format++)
+		suggest_offer(&near, (*format)->name);
+	return unknown("format", &near, err);
+}
+
+static int parse_unsigned(const char *text, unsigned int most, unsigned int *value,
+			  struct error *err)
+{
+	uint64_t number;
+
+	if (parse_number(text, 0, most, &number, err))
+		return -1;
+	*value = (unsigned int)number;
+	return 0;
+}
+
+TAKE(width)
+{
+	request->width_given = true;
+	return parse_unsigned(text, MOST_WIDTH, &request->width, err);
+}
+
+TAKE(top)
+{
+	uint64_t top;
+
+	if (parse_number(text, 0, SIZE_MAX, &top, err))
+		return -1;
+	request->view_options.top = top;
+	request->top_given = true;
+	return 0;
+}
+
+TAKE(depth)
+{
+	return parse_unsigned(text, PROFILE_MAX_DEPTH, &request->view_options.depth, err);
+}
+
+TAKE(min_percent)
+{
+	if (parse_percent(text, &request->view_options.min_percent, err))
+		return -1;
+	if (request->view_options.min_percent > 100)
+		return error_usage(err, "'%s' is more than 100 percent", text);
+	return 0;
+}
+
+TAKE(fail_above)
+{
+	return parse_percent(text, &request->view_options.fail_above, err);
+}
+
+/* Copies the start of a list, up to a comma, and steps over it. *list is NULL after the last. */
+static const char *list_next(const char **list, char *item, size_t room)
+{
+	size_t length = strcspn(*list, ",");
+
+	text_copy(item, MIN(room, length + 1), *list);
+	*list = (*list)[length] ? *list + length + 1 : NULL;
+	return item;
+}
+
+/* A bare number keeps its fraction of a nanosecond, which matters over millions of calls. */
+static int parse_overhead(const char *text, double *ns, struct error *err)
+{
+	uint64_t whole;
+
+	if (parse_real(text, ns, err)) {
+		if (parse_duration(text, 1, &whole, err))
+			return -1;
+		*ns = (double)whole;
+	}
+	if (*ns > MOST_OVERHEAD_NS)
+		return error_usage(err, "'%s' is more than a second a call", text);
+	return 0;
+}
+
+TAKE(overhead)
+{
+	char inner[64];
+
+	if (!strchr(text, ','))
+		return error_usage(err, "'%s' is not INNER,OUTER, such as 40,110", text);
+	request->replay.overhead_given = request->replay.calibrate = true;
+	if (parse_overhead(list_next(&text, inner, sizeof(inner)), &request->replay.inner_ns, err))
+		return -1;
+	return parse_overhead(text, &request->replay.outer_ns, err);
+}
+
+static int add_word(word_vec *words, const char *text, struct error *err)
+{
+	return vec_add(words, text) ? 0 : error_no_memory(err);
+}
+
+TAKE(sum)
+{
+	vec_for_each(sum, &request->sums)
+		if (!strcmp(*sum, text))
+			return 0;
+	if (request->sums.len == PROFILE_MAX_SUMS)
+		return error_usage(err, "at most %d fields can be summed at once",
+				   PROFILE_MAX_SUMS);
+	return add_word(&request->sums, text, err);
+}
+
+TAKE(function)
+{
+	return add_word(&request->functions, text, err);
+}
+
+TAKE(comm)
+{
+	return add_word(&request->comms, text, err);
+}
+
+TAKE(pid)
+{
+	while (text) {
+		unsigned int pid;
+		char item[64];
+
+		if (parse_unsigned(list_next(&text, item, sizeof(item)), INT32_MAX, &pid, err))
+			return -1;
+		if (!vec_add(&request->pids, pid))
+			return error_no_memory(err);
+	}
+	return 0;
+}
+
+TAKE(cpu)
+{
+	return parse_cpus(text, &request->cpus, err);
+}
+
+static int parse_instant(const char *text, int64_t *instant, struct error *err)
+{
+	uint64_t ns;
+
+	if (parse_duration(text, NS_PER_SECOND, &ns, err))
+		return -1;
+	*instant = (int64_t)MIN(ns, INT64_MAX);
+	return 0;
+}
+
+TAKE(from)
+{
+	return parse_instant(text, &request->replay.selection.from_ns, err);
+}
+
+TAKE(until)
+{
+	if (parse_instant(text, &request->replay.selection.until_ns, err))
+		return -1;
+	if (!request->replay.selection.until_ns)
+		return error_usage(err, "nothing comes before the start of the trace");
+	return 0;
+}
+
+const struct option_spec option_specs[] = {
+	{ .help = "Values" },
+	{ "calibrate", 'c', NULL, "subtract the tracer's overhead", take_calibrate, 0 },
+	{ "overhead", 0, "INNER,OUTER", "subtract these ns a call instead; for imports",
+	  take_overhead, 0 },
+	{ "metric", 'm', "NAME", "ns (default), cycles, or a recorded counter", take_metric, 0 },
+	{ "sum", 0, "EVENT.FIELD", "make an event's field the metric (*)", take_sum, 0 },
+
+	{ .help = "Selection" },
+	{ "function", 'f', "GLOB", "these functions and their clones (*)", take_function, 0 },
+	{ "focus", 0, NULL, "keep just their calls, with all that they call", take_focus, 0 },
+	{ "pid", 'p', "PID,...", "these threads or processes (*)", take_pid, 0 },
+	{ "comm", 0, "GLOB", "tasks of this name (*)", take_comm, 0 },
+	{ "cpu", 'C', "CPUS", "these CPUs, such as 0,2-5 (*)", take_cpu, 0 },
+	{ "from", 0, "TIME", "from this long after the start: 1.5s, 20ms", take_from, 0 },
+	{ "until", 0, "TIME", "until this long after the start", take_until, 0 },
+	{ "from-mark", 0, "TEXT", "from this marker of lprofctl mark", take_from_mark, 0 },
+	{ "until-mark", 0, "TEXT", "until this marker", take_until_mark, 0 },
+
+	{ .help = "Output" },
+	{ "view", 'v', "VIEW", "what to report (default: flat)", take_view, 0 },
+	{ "format", 'F', "FORMAT", "how to write it (default: text)", take_format, 0 },
+	{ "output", 'o', "FILE", "write to FILE, whole or not at all", take_output, 0 },
+	{ "sort", 's', "KEY", "order the rows; the keys are below", take_sort, 0 },
+	{ "top", 'n', "N", "only the first N rows; 0 for all", take_top, VIEW_TOP },
+	{ "min-percent", 0, "PERCENT", "tree, advice: leave out what is smaller", take_min_percent,
+	  VIEW_MIN_PERCENT },
+	{ "depth", 0, "N", "tree, slowest: only N levels of calls", take_depth, VIEW_DEPTH },
+	{ "fail-above", 0, "PERCENT", "diff: exit with 1 if a call got this much dearer",
+	  take_fail_above, VIEW_GATE },
+	{ "width", 'w', "COLUMNS", "fit text to this; 0 for no limit", take_width, 0 },
+	{ "help", 'h', NULL, "show this help", take_help, 0 },
+	{ "version", 'V', NULL, "show the version", take_version, 0 },
+	{ 0 },
+};

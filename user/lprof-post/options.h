@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What the command line of lprof-post asks for. */
+#ifndef LPROF_POST_OPTIONS_H
+#define LPROF_POST_OPTIONS_H
+
+#include "export/export.h"
+#include "view/view.h"
+
+typedef VEC(const char *) word_vec;
+
+enum action {
+	ACTION_REPORT,
+	ACTION_HELP,
+	ACTION_VERSION,
+};
+
+/* Its strings point into argv. */
+struct request {
+	enum action action;
+	word_vec paths;
+	const char *output; /* NULL: standard output */
+
+	/* An export, or else a view in a format. */
+	const struct export_format *export;
+	const struct view *view;
+	enum report_format format;
+	struct view_options view_options;
+	bool top_given, width_given;
+	unsigned int width;
+
+	struct profile_options replay;
+
+	/* What replay's arrays live in. */
+	word_vec functions, comms, sums;
+	u32_vec pids, cpus;
+
+	/* For the checks that follow the parsing. */
+	const char *sort;
+	unsigned int given; /* VIEW_* of the options that only some views take */
+};
+
+/* An option with a NULL name starts a section of the help. */
+struct option_spec {
+	const char *name;
+	char letter;
+	const char *argument; /* NULL if it takes none */
+	const char *help;
+	int (*take)(struct request *request, const char *text, struct error *err);
+	unsigned int view_flag; /* if only some views take it */
+};
+
+/* Ends with an option that has no help. */
+extern const struct option_spec option_specs[];
+/* The names of enum report_format. Ends with NULL. */
+extern const char *const report_formats[];
+
+int request_parse(struct request *request, int argc, char **argv, struct error *err);
+void request_free(struct request *request);
+
+void help_print(FILE *out);
+
+#endif

@@ -1,0 +1,214 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Parses a command line, and refuses options that do not go together. */
+#include <getopt.h>
+#include <string.h>
+
+#include "base/suggest.h"
+#include "lprof-post/options.h"
+
+#define DEFAULT_TRACE "trace.bin"
+#define MOST_OPTIONS 64
+/* getopt_long() returns this plus the index in option_specs for a long option. */
+#define FIRST_LONG 256
+
+struct getopt_tables {
+	struct option longs[MOST_OPTIONS];
+	char shorts[2 * MOST_OPTIONS];
+};
+
+static void getopt_tables_fill(struct getopt_tables *tables)
+{
+	struct option *next_long = tables->longs;
+	/* Operands come in order, whatever POSIXLY_CORRECT says, and getopt prints nothing. */
+	char *next_short = stpcpy(tables->shorts, "-:");
+
+	for (const struct option_spec *spec = option_specs; spec->help; spec++) {
+		if (!spec->name)
+			continue;
+		*next_long++ = (struct option){
+			.name = spec->name,
+			.has_arg = spec->argument ? required_argument : no_argument,
+			.val = FIRST_LONG + (int)(spec - option_specs),
+		};
+		if (spec->letter)
+			*next_short++ = spec->letter;
+		if (spec->letter && spec->argument)
+			*next_short++ = ':';
+	}
+}
+
+static const struct option_spec *spec_of(int code)
+{
+	if (code >= FIRST_LONG)
+		return &option_specs[code - FIRST_LONG];
+	for (const struct option_spec *spec = option_specs; code && spec->help; spec++)
+		if (spec->letter == code)
+			return spec;
+	return NULL;
+}
+
+static int refuse_option(const char *word, struct error *err)
+{
+	const struct option_spec *spec = spec_of(optopt);
+	char name[SUGGEST_NAME_BYTES], known[SUGGEST_NAME_BYTES];
+	struct suggest near = { .wanted = name };
+
+	if (spec && spec->argument)
+		return error_usage(err, "--%s needs a value: %s", spec->name, spec->argument);
+	if (spec)
+		return error_usage(err, "--%s takes no value", spec->name);
+	if (optopt)
+		return error_usage(err, "unknown option -%c; see --help", optopt);
+	snprintf(name, sizeof(name), "%.*s", (int)strcspn(word, "="), word);
+	for (spec = option_specs; spec->help; spec++) {
+		if (!spec->name)
+			continue;
+		snprintf(known, sizeof(known), "--%s", spec->name);
+		suggest_offer(&near, known);
+	}
+	return error_usage(err, "unknown option %s%s", name,
+			   near.count ? suggest_text(&near) : "; see --help");
+}
+
+static int request_add_path(struct request *request, const char *path, struct error *err)
+{
+	return vec_add(&request->paths, path) ? 0 : error_no_memory(err);
+}
+
+static int request_take(struct request *request, const struct option_spec *spec, struct error *err)
+{
+	if (spec->argument && !*optarg)
+		return error_usage(err, "--%s needs a value: %s", spec->name, spec->argument);
+	if (spec->take(request, optarg, err))
+		return error_prefix(err, "--%s", spec->name);
+	request->given |= spec->view_flag;
+	return 0;
+}
+
+static int request_read(struct request *request, int argc, char **argv, struct error *err)
+{
+	struct getopt_tables tables = { 0 };
+	int code;
+
+	getopt_tables_fill(&tables);
+	while ((code = getopt_long(argc, argv, tables.shorts, tables.longs, NULL)) != -1) {
+		if (code == '?' || code == ':')
+			return refuse_option(argv[optind - 1], err);
+		if (code == 1 ? request_add_path(request, optarg, err) :
+				request_take(request, spec_of(code), err))
+			return -1;
+		if (request->action != ACTION_REPORT)
+			return 0;
+	}
+	while (optind < argc)
+		if (request_add_path(request, argv[optind++], err))
+			return -1;
+	return request->paths.len ? 0 : request_add_path(request, DEFAULT_TRACE, err);
+}
+
+static int request_check_selection(struct request *request, struct error *err)
+{
+	struct profile_selection *selection = &request->replay.selection;
+
+	selection->functions = request->functions.data;
+	selection->function_count = request->functions.len;
+	selection->comms = request->comms.data;
+	selection->comm_count = request->comms.len;
+	selection->pids = request->pids.data;
+	selection->pid_count = request->pids.len;
+	selection->cpus = request->cpus.data;
+	selection->cpu_count = request->cpus.len;
+	request->replay.sums = request->sums.data;
+	request->replay.sum_count = request->sums.len;
+
+	if (selection->until_ns && selection->until_ns <= selection->from_ns)
+		return error_usage(err, "--until must be later than --from");
+	if (selection->focus && !selection->function_count)
+		return error_usage(err, "--focus needs --function to say on what");
+	return 0;
+}
+
+/* An option that would change nothing is refused, since its user expects that it does. */
+static int request_check_given(const struct request *request, unsigned int flags, const char *kind,
+			       const char *name, struct error *err)
+{
+	for (const struct option_spec *spec = option_specs; spec->help; spec++)
+		if (spec->view_flag & request->given & ~flags)
+			return error_usage(err, "--%s does not apply to %s %s; see --help",
+					   spec->name, kind, name);
+	if (request->sort && !(request->view && request->view->sorts))
+		return error_usage(err, "--sort does not apply to %s %s; see --help", kind, name);
+	return 0;
+}
+
+static int request_check_sort(struct request *request, struct error *err)
+{
+	const char *const *sorts = request->view->sorts;
+	char key[32];
+
+	/* JSON spells these with underscores. */
+	snprintf(key, sizeof(key), "%s", request->sort);
+	for (char *underscore; (underscore = strchr(key, '_'));)
+		*underscore = '-';
+	for (unsigned int i = 0; sorts[i]; i++) {
+		request->view_options.sort = i;
+		if (!strcmp(sorts[i], key))
+			return 0;
+	}
+	error_record(err, 0, true, "--view %s cannot sort by '%s'; choose %s", request->view->name,
+		     request->sort, sorts[0]);
+	for (unsigned int i = 1; sorts[i]; i++)
+		error_record_suffix(err, "%s%s", sorts[i + 1] ? ", " : " or ", sorts[i]);
+	return error_append(err, ", and a counter with --metric");
+}
+
+static int request_check_view(struct request *request, struct error *err)
+{
+	const struct view *view = request->view;
+
+	if (request_check_given(request, view->flags, "--view", view->name, err))
+		return -1;
+	if (request->sort && request_check_sort(request, err))
+		return -1;
+	if (view->flags & VIEW_NEEDS_FUNCTION && !request->functions.len)
+		return error_usage(err, "--view %s needs --function NAME", view->name);
+	if (view->flags & VIEW_COMPARES && request->paths.len != 2)
+		return error_usage(err, "--view %s needs two traces: BEFORE AFTER", view->name);
+	if (!request->top_given)
+		request->view_options.top = view->top;
+	if (!(request->given & VIEW_MIN_PERCENT))
+		request->view_options.min_percent = request->format == REPORT_TEXT &&
+								    view->text_min_percent > 0 ?
+							    view->text_min_percent :
+							    view->min_percent;
+	return 0;
+}
+
+int request_parse(struct request *request, int argc, char **argv, struct error *err)
+{
+	*request = (struct request){ .view_options.fail_above = -1 };
+	if (request_read(request, argc, argv, err))
+		return -1;
+	if (request->action != ACTION_REPORT)
+		return 0;
+	if (request_check_selection(request, err))
+		return -1;
+	if (request->export && request->view)
+		return error_usage(err, "--format %s writes the whole profile; leave out --view",
+				   request->export->name);
+	if (request->export)
+		return request_check_given(request, 0, "--format", request->export->name, err);
+	if (!request->view)
+		request->view = views[0];
+	return request_check_view(request, err);
+}
+
+void request_free(struct request *request)
+{
+	vec_free(&request->paths);
+	vec_free(&request->functions);
+	vec_free(&request->comms);
+	vec_free(&request->sums);
+	vec_free(&request->pids);
+	vec_free(&request->cpus);
+}

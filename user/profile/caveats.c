@@ -1,0 +1,157 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Words the losses and doubts of a profile. */
+#include "profile/caveats.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/human.h"
+#include "trace/reader.h"
+
+struct listener {
+	enum caveat_level level;
+	caveat_fn *visit;
+	void *context;
+};
+
+#define COUNT(member) #member, offsetof(struct profile_quality, member)
+
+static const struct quality_count {
+	const char *name;
+	size_t offset;
+	enum caveat_level level;
+	const char *meaning; /* NULL if it is worded elsewhere, or not at all */
+} counts[] = {
+	{ COUNT(gaps), CAVEAT_NOTE, NULL },
+	{ COUNT(task_gaps), CAVEAT_NOTE, NULL },
+	{ COUNT(entries_lost), CAVEAT_NOTE, NULL },
+	{ COUNT(exits_lost), CAVEAT_NOTE, NULL },
+	{ COUNT(stale_exits), CAVEAT_NOTE, NULL },
+	{ COUNT(never_returned), CAVEAT_NOTE, NULL },
+	{ COUNT(rejected_calls), CAVEAT_NOTE,
+	  "calls that -g or --depth turned away, which count for their callers" },
+	{ COUNT(too_deep), CAVEAT_WARNING,
+	  "calls past the depth limit, which count for their callers" },
+	{ COUNT(invalid_stretches), CAVEAT_WARNING,
+	  "stretches in which a counter is unknown, and so adds nothing" },
+	{ COUNT(shared_sites), CAVEAT_WARNING,
+	  "functions that another tracer hooks too, and so look slower" },
+	{ COUNT(unnamed_frames), CAVEAT_WARNING, "calls of addresses without a symbol" },
+	{ COUNT(pathless_calls), CAVEAT_WARNING,
+	  "calls filed under [too many paths], which a narrower selection would avoid" },
+	{ COUNT(unpriced_hooks), CAVEAT_WARNING,
+	  "hook runs that no calibration measured, whose cost stays in" },
+	{ COUNT(malformed), CAVEAT_WARNING, "records that made no sense and were skipped" },
+	{ COUNT(samples), CAVEAT_NOTE, NULL },
+	{ COUNT(tracer_samples), CAVEAT_NOTE, NULL },
+};
+
+bool caveats_count(const struct profile *profile, size_t index, const char **name, uint64_t *count)
+{
+	if (index >= ARRAY_SIZE(counts))
+		return false;
+	*name = counts[index].name;
+	*count = *(const uint64_t *)((const char *)&profile->quality + counts[index].offset);
+	return true;
+}
+
+static PRINTF_LIKE(3, 4) void say(const struct listener *listener, enum caveat_level level,
+				  const char *format, ...)
+{
+	char text[1024], safe[sizeof(text)];
+	va_list arguments;
+
+	if (level != listener->level)
+		return;
+	va_start(arguments, format);
+	vsnprintf(text, sizeof(text), format, arguments);
+	va_end(arguments);
+	listener->visit(listener->context, level, text_sanitize(safe, sizeof(safe), text));
+}
+
+static struct human count_of(uint64_t count)
+{
+	return human_count((int64_t)MIN(count, INT64_MAX));
+}
+
+static void say_lost_records(const struct listener *listener, const struct profile *profile)
+{
+	const struct profile_quality *quality = &profile->quality;
+	double lost = (double)quality->lost_records;
+	bool imported = profile->sources[0].trace->info.flags & TRACE_IMPORTED;
+
+	if (quality->lost_records)
+		say(listener, CAVEAT_LOSS,
+		    "%s records were lost (%.1f%%), so counts and totals are too low; record again with %s",
+		    count_of(quality->lost_records).text,
+		    100 * lost / (lost + (double)quality->records),
+		    imported ? "a larger buffer" : "a larger -b, or fewer functions");
+}
+
+static void say_trace(const struct listener *listener, const struct trace *trace)
+{
+	const struct trace_summary *summary = &trace->summary;
+	uint64_t overwritten = 0;
+
+	for (size_t i = 0; i < trace->warnings.len; i++)
+		say(listener, trace->cut ? CAVEAT_LOSS : CAVEAT_WARNING, "%s: %s", trace->name,
+		    trace->warnings.data[i]);
+	if (summary->side_lost)
+		say(listener, CAVEAT_LOSS, "%s: %s names, markers or calibration batches were lost",
+		    trace->name, count_of(summary->side_lost).text);
+	for (uint32_t i = 0; i < trace->info.nr_cpus; i++)
+		overwritten += summary->cpus[i].overwritten;
+	if (overwritten)
+		say(listener, CAVEAT_NOTE, "%s: the flight recorder overwrote %s older records",
+		    trace->name, count_of(overwritten).text);
+
+	if (summary->reason && *summary->reason)
+		say(listener, CAVEAT_NOTE, "%s: %s", trace->name, summary->reason);
+	else if (summary->stop == LPROF_STOP_FULL)
+		say(listener, CAVEAT_NOTE, "%s: recording stopped when a buffer was full",
+		    trace->name);
+	else if (summary->stop == LPROF_STOP_TRIGGER)
+		say(listener, CAVEAT_NOTE, "%s: a slow call fired the trigger; see --view slowest",
+		    trace->name);
+	if (summary->stop == LPROF_STOP_STARVED)
+		say(listener, CAVEAT_WARNING,
+		    "%s: recording stopped because hooked interrupts starved a CPU", trace->name);
+	if (trace->info.flags & TRACE_NO_TIMESTAMPS)
+		say(listener, CAVEAT_NOTE,
+		    "%s: without timestamps, the time between calls is unknown", trace->name);
+}
+
+static void say_borrowed(const struct listener *listener, const struct profile *profile)
+{
+	size_t borrowed = 0;
+
+	for (size_t i = 0; i < profile->cpu_count; i++)
+		borrowed += profile->cpus[i].borrowed && profile->cpus[i].records;
+	if (borrowed && profile->calibrated)
+		say(listener, CAVEAT_WARNING,
+		    "CPUs that have no usable calibration, and took another's: %zu", borrowed);
+}
+
+void caveats_visit(const struct profile *profile, enum caveat_level level, caveat_fn *visit,
+		   void *context)
+{
+	const struct listener listener = { level, visit, context };
+	const struct profile_quality *quality = &profile->quality;
+	uint64_t unpaired = quality->entries_lost + quality->exits_lost + quality->stale_exits +
+			    quality->never_returned;
+	const char *name;
+	uint64_t count;
+
+	say_lost_records(&listener, profile);
+	for (size_t i = 0; i < profile->source_count; i++)
+		say_trace(&listener, profile->sources[i].trace);
+	say_borrowed(&listener, profile);
+	for (size_t i = 0; caveats_count(profile, i, &name, &count); i++)
+		if (count && counts[i].meaning)
+			say(&listener, counts[i].level, "%s: %s", counts[i].meaning,
+			    count_of(count).text);
+	if (unpaired)
+		say(&listener, CAVEAT_NOTE,
+		    "incomplete calls, which add to totals but not to counts or means: %s",
+		    count_of(unpaired).text);
+}

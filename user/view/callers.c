@@ -1,0 +1,212 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The callers view: for each function, who calls it and what it calls, as in gprof's call graph. */
+#include "base/map.h"
+#include "view/columns.h"
+#include "view/rank.h"
+#include "view/view.h"
+
+enum relation {
+	CALLER,
+	ITSELF,
+	CALLEE,
+};
+
+static const char *const callers_sorts[] = { "total", "self", "calls", NULL };
+
+/* The calls between the function at hand and one other, summed over all call paths. */
+struct edge {
+	const struct profile_function *other;
+	struct profile_stats stats;
+	struct profile_cost cost[PROFILE_MAX_METRICS];
+};
+
+struct edges {
+	VEC(struct edge) list;
+	struct map by_function; /* to an index in the list */
+};
+
+/* The same caller and callee occur further up, and that node's total has this one's in it. */
+static bool node_repeats_edge(const struct profile_node *node)
+{
+	if (!node->recursive)
+		return false;
+	if (node->function == node->parent->function)
+		return true;
+	for (const struct profile_node *up = node->parent; up->parent; up = up->parent)
+		if (up->function == node->function &&
+		    up->parent->function == node->parent->function)
+			return true;
+	return false;
+}
+
+static void edge_add(struct edge *edge, const struct profile *profile,
+		     const struct profile_node *node)
+{
+	const struct profile_stats *from = &node->stats;
+	struct profile_stats *to = &edge->stats;
+	bool inclusive = !node_repeats_edge(node);
+
+	to->calls += from->calls;
+	to->incomplete += from->incomplete;
+	to->invalid |= from->invalid;
+	for (unsigned int m = 0; m < profile->metric_count; m++) {
+		cost_add_self(&edge->cost[m], &from->cost[m]);
+		if (inclusive)
+			cost_add_total(&edge->cost[m], &from->cost[m]);
+	}
+	if (!inclusive)
+		return;
+	to->wall_ns = sum_of(to->wall_ns, from->wall_ns);
+	to->sleeping_ns = sum_of(to->sleeping_ns, from->sleeping_ns);
+	to->preempted_ns = sum_of(to->preempted_ns, from->preempted_ns);
+}
+
+static bool edges_add(struct edges *edges, const struct profile *profile,
+		      const struct profile_function *other, const struct profile_node *node)
+{
+	bool added;
+	union map_value *index = map_insert(&edges->by_function, other->id, &added);
+
+	if (!index || (added && !vec_push(&edges->list)))
+		return false;
+	if (added)
+		index->number = edges->list.len - 1;
+	edges->list.data[index->number].other = other;
+	edge_add(&edges->list.data[index->number], profile, node);
+	return true;
+}
+
+static bool edges_gather(struct edges *edges, const struct profile *profile,
+			 const struct profile_function *function, enum relation relation)
+{
+	bool good = true;
+
+	for (const struct profile_node *node = function->nodes; node && good;
+	     node = node->next_of_function) {
+		if (relation == CALLER)
+			good = edges_add(edges, profile, node->parent->function, node);
+		else
+			for (const struct profile_node *child = node->child; child && good;
+			     child = child->sibling)
+				good = edges_add(edges, profile, child->function, child);
+	}
+	return good;
+}
+
+static void callers_row(struct table *table, const struct profile *profile,
+			const struct profile_function *function, enum relation relation,
+			const struct profile_function *other, const struct profile_stats *stats)
+{
+	static const char *const names[] = { "caller", "self", "callee" };
+	static const char *const arrows[] = { "<- ", "", "-> " };
+	unsigned int m = profile->metric;
+	bool recursion = relation != ITSELF && other == function;
+	struct cell share =
+		cell_percent((double)stats->cost[m].total, (double)function->stats.cost[m].total);
+	char label[sizeof(struct label) + 32];
+
+	share.clamped = true;
+	snprintf(label, sizeof(label), "%s%s%s", arrows[relation],
+		 other == profile->root->function ? "(no hooked caller)" :
+						    function_label(other).text,
+		 recursion ? " (recursion)" : "");
+	table_data(table, "function", cell_text(function_label(function).text));
+	table_data(table, "relation", cell_text(names[relation]));
+	columns_function(table, other);
+	columns_stats(table, profile, stats);
+	table_put(table, "percent", "share", NEED_ALWAYS, cell_if(!recursion, share));
+	columns_cost(table, profile, stats->cost, COST_TOTAL, NEED_ALWAYS);
+	columns_cost(table, profile, stats->cost, COST_SELF, NEED_HIGH);
+	table_show(table, "calls", NEED_ALWAYS, cell_tally(stats->calls));
+	columns_off_cpu(table, stats->sleeping_ns, stats->preempted_ns);
+	columns_counters(table, profile, stats->cost, COST_TOTAL);
+	table_show(table, "<- callers, function, -> callees", NEED_ALWAYS,
+		   cell_indented(label, relation == ITSELF ? 0 : 2));
+	table_end_row(table);
+}
+
+static double callers_key(const struct view_job *job, const struct profile_stats *stats)
+{
+	const struct profile_cost *cost = &stats->cost[job->profile->metric];
+	const double keys[] = { (double)cost->total, (double)cost->self, (double)stats->calls };
+
+	return keys[job->options.sort];
+}
+
+static int callers_edges(struct table *table, const struct view_job *job,
+			 const struct profile_function *function, enum relation relation,
+			 struct error *err)
+{
+	struct edges edges = { 0 };
+	rank_vec ranks = { 0 };
+	int status = 0;
+
+	if (!edges_gather(&edges, job->profile, function, relation))
+		status = error_no_memory(err);
+	for (size_t i = 0; !status && i < edges.list.len; i++) {
+		struct edge *edge = &edges.list.data[i];
+
+		edge->stats.cost = edge->cost;
+		status = rank_add(&ranks, edge, callers_key(job, &edge->stats), edge->other->name,
+				  err);
+	}
+	rank_sort(&ranks);
+	vec_for_each(rank, &ranks) {
+		const struct edge *edge = rank->row;
+
+		callers_row(table, job->profile, function, relation, edge->other, &edge->stats);
+	}
+	vec_free(&ranks);
+	vec_free(&edges.list);
+	map_free(&edges.by_function);
+	return status;
+}
+
+static int callers_section(struct table *table, const struct view_job *job,
+			   const struct profile_function *function, struct error *err)
+{
+	if (table->rows)
+		table_blank_line(table);
+	if (callers_edges(table, job, function, CALLER, err))
+		return -1;
+	callers_row(table, job->profile, function, ITSELF, function, &function->stats);
+	return callers_edges(table, job, function, CALLEE, err);
+}
+
+static int callers_print(struct view_job *job, struct error *err)
+{
+	const struct profile *profile = job->profile;
+	rank_vec ranks = { 0 };
+	struct table table;
+	int status = 0;
+
+	for (size_t i = 0; i < profile->function_count; i++) {
+		const struct profile_function *function = profile->functions[i];
+
+		if (view_lists(job, function) &&
+		    rank_add(&ranks, function, callers_key(job, &function->stats), function->name,
+			     err))
+			return -1;
+	}
+	rank_sort(&ranks);
+
+	table_begin(&table, job->report, "relations", 0);
+	for (size_t i = 0; !status && i < view_limit(job, ranks.len); i++)
+		status = callers_section(&table, job, ranks.data[i].row, err);
+	table_end(&table);
+	report_remark(job->report, NULL, "%s",
+		      ranks.len ? "A caller's row is the function's cost when called from there." :
+				  "No calls were recorded.");
+	view_remark_limit(job, ranks.len, "functions");
+	vec_free(&ranks);
+	return status;
+}
+
+const struct view view_callers = {
+	.name = "callers",
+	.summary = "who calls each function, and what it calls",
+	.flags = VIEW_TOP,
+	.sorts = callers_sorts,
+	.terminal_top = 5,
+	.print = callers_print,
+};

@@ -1,0 +1,256 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Turns the parts of a profile into cells. */
+#include "view/columns.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/text.h"
+
+int64_t cost_value(const struct profile_cost *cost, enum cost_part part)
+{
+	return part == COST_SELF ? cost->self : cost->total;
+}
+
+void cost_add_self(struct profile_cost *sum, const struct profile_cost *cost)
+{
+	sum->self = sum_of(sum->self, cost->self);
+	sum->raw_self = sum_of(sum->raw_self, cost->raw_self);
+	sum->self_uncertainty = sum_of(sum->self_uncertainty, cost->self_uncertainty);
+}
+
+void cost_add_total(struct profile_cost *sum, const struct profile_cost *cost)
+{
+	sum->total = sum_of(sum->total, cost->total);
+	sum->raw_total = sum_of(sum->raw_total, cost->raw_total);
+	sum->total_uncertainty = sum_of(sum->total_uncertainty, cost->total_uncertainty);
+}
+
+static int64_t cost_uncertainty(const struct profile_cost *cost, enum cost_part part)
+{
+	return part == COST_SELF ? cost->self_uncertainty : cost->total_uncertainty;
+}
+
+static bool cost_is_unresolved(const struct profile_cost *cost, enum cost_part part)
+{
+	return profile_below_resolution(cost_value(cost, part), cost_uncertainty(cost, part));
+}
+
+struct cell cell_metric(const struct profile *profile, unsigned int metric, int64_t value)
+{
+	bool time = profile->metrics[metric].kind == PROFILE_METRIC_NS;
+
+	return cell_number(time ? CELL_NS : CELL_AMOUNT, value);
+}
+
+/* The sum of an event's field has no overhead, and may well be negative. */
+static struct cell cell_doubted(const struct profile *profile, unsigned int metric,
+				struct cell cell, bool unresolved)
+{
+	cell.clamped = profile->metrics[metric].kind != PROFILE_METRIC_SUM;
+	cell.unresolved = cell.clamped && unresolved;
+	return cell;
+}
+
+struct cell cell_estimate(const struct profile *profile, unsigned int metric, double value,
+			  double uncertainty)
+{
+	struct cell cell = cell_rounded(cell_metric(profile, metric, 0).kind, value);
+
+	return cell_doubted(profile, metric, cell,
+			    value < 0 || (uncertainty > 0 && value <= uncertainty));
+}
+
+struct cell cell_cost(const struct profile *profile, unsigned int metric,
+		      const struct profile_cost *costs, enum cost_part part)
+{
+	return cell_doubted(profile, metric,
+			    cell_metric(profile, metric, cost_value(&costs[metric], part)),
+			    cost_is_unresolved(&costs[metric], part));
+}
+
+struct cell cell_share(const struct profile *profile, const struct profile_cost *costs,
+		       enum cost_part part)
+{
+	unsigned int m = profile->metric;
+	struct cell cell = cell_percent((double)cost_value(&costs[m], part),
+					(double)profile->root->stats.cost[m].total);
+
+	return cell_doubted(profile, m, cell, false);
+}
+
+const char *columns_unit(const struct profile *profile)
+{
+	return profile->metric ? profile->metrics[profile->metric].name : NULL;
+}
+
+struct label function_label(const struct profile_function *function)
+{
+	bool in_module = *function->module && strcmp(function->module, "vmlinux") != 0;
+	char ordinal[16] = "";
+	struct label label;
+
+	if (function->ordinal)
+		snprintf(ordinal, sizeof(ordinal), "#%u", function->ordinal + 1);
+	snprintf(label.text, sizeof(label.text), "%.512s%s%s%.224s%s", function->name, ordinal,
+		 in_module ? " [" : "", in_module ? function->module : "", in_module ? "]" : "");
+	return label;
+}
+
+void columns_function(struct table *table, const struct profile_function *function)
+{
+	table_data(table, "name", cell_text(function->name));
+	table_data(table, "module", cell_text(function->module));
+	table_data(table, "ordinal", cell_id(function->ordinal));
+}
+
+#define COST_MEMBER(member) #member, offsetof(struct profile_cost, member)
+
+void columns_costs(struct table *table, const struct profile *profile,
+		   const struct profile_cost *costs, uint32_t invalid)
+{
+	static const struct {
+		const char *key;
+		size_t offset;
+	} members[] = {
+		{ COST_MEMBER(self) },
+		{ COST_MEMBER(total) },
+		{ COST_MEMBER(raw_self) },
+		{ COST_MEMBER(raw_total) },
+		{ COST_MEMBER(self_uncertainty) },
+		{ COST_MEMBER(total_uncertainty) },
+	};
+	const char *partial[PROFILE_MAX_METRICS];
+	unsigned int partial_count = 0;
+
+	if (table_is_text(table))
+		return;
+	for (size_t i = 0; i < ARRAY_SIZE(members); i++) {
+		for (unsigned int m = 0; m < profile->metric_count; m++) {
+			const void *member = (const char *)&costs[m] + members[i].offset;
+
+			table_data_of(table, members[i].key, profile->metrics[m].name,
+				      cell_count(*(const int64_t *)member));
+		}
+	}
+	table_data(table, "below_resolution",
+		   cell_flag(cell_cost(profile, profile->metric, costs, COST_SELF).unresolved));
+	for (unsigned int m = 0; m < profile->metric_count; m++)
+		if (invalid & 1U << m)
+			partial[partial_count++] = profile->metrics[m].name;
+	table_data(table, "invalid", cell_list(CELL_LIST, partial, partial_count));
+}
+
+static const char *cost_title(enum cost_part part)
+{
+	return part == COST_SELF ? "self" : "total";
+}
+
+void columns_cost(struct table *table, const struct profile *profile,
+		  const struct profile_cost *costs, enum cost_part part, unsigned int need)
+{
+	table_show_of(table, cost_title(part), columns_unit(profile), need,
+		      cell_cost(profile, profile->metric, costs, part));
+}
+
+void columns_stats(struct table *table, const struct profile *profile,
+		   const struct profile_stats *stats)
+{
+	table_data(table, "calls", cell_tally(stats->calls));
+	table_data(table, "incomplete", cell_tally(stats->incomplete));
+	columns_costs(table, profile, stats->cost, stats->invalid);
+	table_data(table, "wall_ns", cell_ns(stats->wall_ns));
+	table_data(table, "off_cpu_ns", cell_ns(sum_of(stats->sleeping_ns, stats->preempted_ns)));
+	table_data(table, "sleeping_ns", cell_ns(stats->sleeping_ns));
+	table_data(table, "preempted_ns", cell_ns(stats->preempted_ns));
+}
+
+/* A ratio to a value that is below resolution would be noise, so there is none. */
+static struct cell cell_rate(const struct profile_cost *dividend,
+			     const struct profile_cost *divisor, enum cost_part part, double scale)
+{
+	struct cell cell = cell_ratio(scale * (double)cost_value(dividend, part),
+				      (double)cost_value(divisor, part));
+
+	cell.clamped = true;
+	cell.unresolved = cost_is_unresolved(dividend, part);
+	return cell_if(!cost_is_unresolved(divisor, part), cell);
+}
+
+static bool metric_counts_misses(const struct profile_metric *metric)
+{
+	return metric->kind == PROFILE_METRIC_COUNTER &&
+	       (strcasestr(metric->name, "mis") || strcasestr(metric->name, "refill"));
+}
+
+static void columns_rates(struct table *table, const struct profile *profile,
+			  const struct profile_cost *costs, enum cost_part part)
+{
+	int instructions = profile_metric_find(profile, "instructions");
+	int cycles = profile_metric_find(profile, "cycles");
+
+	if (instructions < 0)
+		return;
+	if (cycles >= 0)
+		table_put(table, "ipc", "IPC", NEED_MEDIUM,
+			  cell_rate(&costs[instructions], &costs[cycles], part, 1));
+	for (unsigned int m = 0; m < profile->metric_count; m++) {
+		struct cell rate = cell_rate(&costs[m], &costs[instructions], part, 1000);
+
+		if (!metric_counts_misses(&profile->metrics[m]))
+			continue;
+		table_data_of(table, "mpki", profile->metrics[m].name, rate);
+		table_show_of(table, "MPKI", profile->metrics[m].name, NEED_MEDIUM, rate);
+	}
+}
+
+void columns_counters(struct table *table, const struct profile *profile,
+		      const struct profile_cost *costs, enum cost_part part)
+{
+	for (unsigned int m = 0; m < profile->metric_count; m++) {
+		enum profile_metric_kind kind = profile->metrics[m].kind;
+		/* The user asked for the counters, while the clock's ticks only repeat the time. */
+		unsigned int need = kind == PROFILE_METRIC_TICKS ? NEED_LOW :
+				    kind == PROFILE_METRIC_NS	 ? NEED_MEDIUM :
+								   NEED_HIGH;
+
+		if (m != profile->metric)
+			table_show_of(table, cost_title(part),
+				      m ? profile->metrics[m].name : "time", need,
+				      cell_cost(profile, m, costs, part));
+	}
+	columns_rates(table, profile, costs, part);
+}
+
+void columns_off_cpu(struct table *table, int64_t sleeping_ns, int64_t preempted_ns)
+{
+	table_show(table, "sleeping", NEED_MEDIUM | NEED_IF_ANY,
+		   cell_if(sleeping_ns, cell_ns(sleeping_ns)));
+	table_show(table, "preempted", NEED_LOW | NEED_IF_ANY,
+		   cell_if(preempted_ns, cell_ns(preempted_ns)));
+}
+
+void columns_task(struct table *table, const char *comm, uint32_t pid, uint32_t tgid)
+{
+	table_data(table, "comm", cell_text(comm));
+	table_data(table, "pid", cell_id(pid));
+	table_data(table, "tgid", cell_id(tgid));
+}
+
+void columns_trace(struct table *table, const struct profile *profile, uint32_t trace)
+{
+	table_data(table, "trace", cell_id(trace));
+	if (profile->source_count > 1)
+		table_show(table, "trace", NEED_ALWAYS, cell_id(trace));
+}
+
+void columns_path(struct table *table, const struct profile_node *node)
+{
+	const char *names[PROFILE_MAX_DEPTH];
+	unsigned int first = PROFILE_MAX_DEPTH;
+
+	for (; node->parent && first; node = node->parent)
+		names[--first] = node->function->name;
+	table_put(table, "path", "call path", NEED_ALWAYS,
+		  cell_list(CELL_PATH, names + first, PROFILE_MAX_DEPTH - first));
+}

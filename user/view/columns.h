@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Cells and runs of columns that several views have, so that they are the same in each. */
+#ifndef LPROF_VIEW_COLUMNS_H
+#define LPROF_VIEW_COLUMNS_H
+
+#include "profile/profile.h"
+#include "view/report/table.h"
+
+enum cost_part {
+	COST_SELF,
+	COST_TOTAL,
+};
+
+/* A damaged trace can hold any times, so sums of them wrap instead of overflowing. */
+static inline int64_t sum_of(int64_t a, int64_t b)
+{
+	return (int64_t)((uint64_t)a + (uint64_t)b);
+}
+
+int64_t cost_value(const struct profile_cost *cost, enum cost_part part);
+/* These add a value with its raw form and its uncertainty. */
+void cost_add_self(struct profile_cost *sum, const struct profile_cost *cost);
+void cost_add_total(struct profile_cost *sum, const struct profile_cost *cost);
+
+/* A value of a metric, which text gives that metric's unit. */
+struct cell cell_metric(const struct profile *profile, unsigned int metric, int64_t value);
+/* The same for a calibrated value, which text clamps, and marks if it is below resolution. */
+struct cell cell_estimate(const struct profile *profile, unsigned int metric, double value,
+			  double uncertainty);
+/* The self or total in @costs of a metric. */
+struct cell cell_cost(const struct profile *profile, unsigned int metric,
+		      const struct profile_cost *costs, enum cost_part part);
+/* The same in the chosen metric, as a percentage of the whole profile. */
+struct cell cell_share(const struct profile *profile, const struct profile_cost *costs,
+		       enum cost_part part);
+
+/* The second heading of a column in the chosen metric: NULL for time, whose unit speaks for it. */
+const char *columns_unit(const struct profile *profile);
+
+/* "name", "name#2" for the second of that name, and "name [module]" outside vmlinux. */
+struct label {
+	char text[768];
+};
+
+struct label function_label(const struct profile_function *function);
+
+/* In CSV and JSON: name, module and ordinal. */
+void columns_function(struct table *table, const struct profile_function *function);
+/* In CSV and JSON: self and total of each metric, calibrated, raw and their uncertainty. */
+void columns_costs(struct table *table, const struct profile *profile,
+		   const struct profile_cost *costs, uint32_t invalid);
+/* In text: one part of the chosen metric. */
+void columns_cost(struct table *table, const struct profile *profile,
+		  const struct profile_cost *costs, enum cost_part part, unsigned int need);
+/* In CSV and JSON: the counts, the costs, and the time on and off the CPU. */
+void columns_stats(struct table *table, const struct profile *profile,
+		   const struct profile_stats *stats);
+/* In text: one part of the metrics that were not chosen. Everywhere: IPC and miss rates. */
+void columns_counters(struct table *table, const struct profile *profile,
+		      const struct profile_cost *costs, enum cost_part part);
+/* In text: time off the CPU, if there is any. */
+void columns_off_cpu(struct table *table, int64_t sleeping_ns, int64_t preempted_ns);
+/* In CSV and JSON: a task's name and numbers. */
+void columns_task(struct table *table, const char *comm, uint32_t pid, uint32_t tgid);
+/* Which trace of a merge. Text has it only if there are several. */
+void columns_trace(struct table *table, const struct profile *profile, uint32_t trace);
+/* The call path that ends at @node. */
+void columns_path(struct table *table, const struct profile_node *node);
+
+#endif

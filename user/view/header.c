@@ -1,0 +1,243 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The remarks that every text report starts with. */
+#include "view/header.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+#include "trace/reader.h"
+#include "profile/caveats.h"
+#include "view/columns.h"
+
+/* A merge of more traces than this lists only the first of them. */
+#define MOST_TRACES 8U
+
+/* A remark that is put together from parts, and cut off if they are absurdly long. */
+struct sentence {
+	char text[2048];
+};
+
+static PRINTF_LIKE(2, 3) void sentence_add(struct sentence *sentence, const char *format, ...)
+{
+	size_t used = strlen(sentence->text);
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(sentence->text + used, sizeof(sentence->text) - used, format, arguments);
+	va_end(arguments);
+}
+
+static void sentence_add_known(struct sentence *sentence, const char *before, const char *text)
+{
+	if (text && *text)
+		sentence_add(sentence, "%s%s", before, text);
+}
+
+/* One of the one or two profiles of a report. */
+struct side {
+	const struct view_job *job;
+	const struct profile *profile;
+	const char *tag; /* tells them apart */
+	size_t caveats;
+};
+
+static void remark_caveat(void *context, enum caveat_level level, const char *text)
+{
+	static const char *const labels[] = {
+		[CAVEAT_LOSS] = "LOST",
+		[CAVEAT_WARNING] = "Warning",
+		[CAVEAT_NOTE] = "Note",
+	};
+	struct side *side = context;
+
+	report_remark(side->job->report, labels[level], "%s%s", side->tag, text);
+	side->caveats++;
+}
+
+static void remark_losses(struct side *side)
+{
+	caveats_visit(side->profile, CAVEAT_LOSS, remark_caveat, side);
+}
+
+static void remark_doubts(struct side *side)
+{
+	caveats_visit(side->profile, CAVEAT_WARNING, remark_caveat, side);
+	caveats_visit(side->profile, CAVEAT_NOTE, remark_caveat, side);
+}
+
+static void remark_trace(const struct side *side, const struct profile_source *source)
+{
+	const struct trace *trace = source->trace;
+	const struct trace_info *info = &trace->info;
+	struct sentence line = { "" };
+
+	sentence_add(&line, "%s: %s records in %s on %u CPU%s", trace->name,
+		     cell_show(cell_tally(trace->records)).text,
+		     human_ns((double)source->duration_ns).text, info->nr_cpus,
+		     info->nr_cpus == 1 ? "" : "s");
+	if (info->flags & TRACE_IMPORTED)
+		sentence_add_known(&line, ", imported from ", info->origin);
+	report_remark(side->job->report, "Trace", "%s%s", side->tag, line.text);
+
+	line.text[0] = '\0';
+	sentence_add_known(&line, ", ", info->host);
+	sentence_add_known(&line, ", Linux ", info->kernel);
+	sentence_add_known(&line, ", ", info->arch);
+	sentence_add_known(&line, ", ", info->cpu_model);
+	if (line.text[0])
+		report_remark(side->job->report, "Machine", "%s", line.text + 2);
+	if (*info->options)
+		report_remark(side->job->report, "Recorded", "%s", info->options);
+}
+
+static void remark_traces(struct side *side)
+{
+	const struct profile *profile = side->profile;
+
+	for (size_t i = 0; i < MIN(profile->source_count, MOST_TRACES); i++)
+		remark_trace(side, &profile->sources[i]);
+	if (profile->source_count > MOST_TRACES)
+		report_remark(side->job->report, "Trace", "and %zu more, with %s records in all",
+			      profile->source_count - MOST_TRACES,
+			      cell_show(cell_tally(profile->quality.records)).text);
+}
+
+/* Merged traces may count different things under this one name. */
+static const char *cycles_source(const struct profile *profile)
+{
+	const char *first = profile->sources[0].trace->info.cycles;
+
+	for (size_t i = 1; i < profile->source_count; i++)
+		if (strcmp(first, profile->sources[i].trace->info.cycles) != 0)
+			return "mixed: these traces count different kinds of cycles";
+	return first;
+}
+
+static void remark_metrics(struct side *side)
+{
+	const struct profile *profile = side->profile;
+	struct sentence line = { "" };
+
+	for (unsigned int m = 0; m < profile->metric_count; m++) {
+		const char *name = profile->metrics[m].name;
+
+		sentence_add(&line, "%s%s", m ? ", " : "", name);
+		if (!strcmp(name, "cycles") && *cycles_source(profile))
+			sentence_add(&line, " (%s)", cycles_source(profile));
+	}
+	if (profile->metric)
+		sentence_add(&line, "; showing %s", profile->metrics[profile->metric].name);
+	report_remark(side->job->report, "Metrics", "%s%s", side->tag, line.text);
+}
+
+/* The mean of the CPUs' constants, each weighted by how much it recorded. */
+static double typical_overhead(const struct profile *profile, enum overhead_kind kind,
+			       unsigned int metric)
+{
+	double sum = 0, weight = 0;
+
+	for (size_t i = 0; i < profile->cpu_count; i++) {
+		const struct profile_cpu *cpu = &profile->cpus[i];
+
+		sum += cpu->constants[kind][metric].value * (double)cpu->records;
+		weight += (double)cpu->records;
+	}
+	return weight > 0 ? sum / weight : 0;
+}
+
+static bool can_calibrate(const struct profile *profile)
+{
+	for (size_t i = 0; i < profile->source_count; i++)
+		if (!profile->sources[i].has_calibration)
+			return false;
+	return true;
+}
+
+static void remark_overhead(struct side *side)
+{
+	const struct profile *profile = side->profile;
+	const struct profile_options *replay = &side->job->replay;
+	bool given = replay->overhead_given;
+	unsigned int m = profile->metric;
+	const struct profile_cost *cost;
+
+	if (!profile->calibrated) {
+		report_remark(
+			side->job->report, "Subtracted",
+			"%snothing: these are raw values, with the tracer's overhead in them; %s takes it out",
+			side->tag,
+			can_calibrate(profile) ? "--calibrate" : "--overhead INNER,OUTER");
+		return;
+	}
+	if (given || profile->metrics[m].kind == PROFILE_METRIC_SUM)
+		m = 0;
+	cost = &profile->root->stats.cost[m];
+	report_remark(side->job->report, "Subtracted",
+		      "%s%.1f inner + %.1f outer %s a call, %s: %s raw leaves %s +/- %s", side->tag,
+		      given ? replay->inner_ns : typical_overhead(profile, OVERHEAD_INNER, m),
+		      given ? replay->outer_ns : typical_overhead(profile, OVERHEAD_OUTER, m),
+		      profile->metrics[m].name, given ? "as given" : "as calibrated",
+		      cell_show(cell_metric(profile, m, cost->raw_total)).text,
+		      cell_show(cell_metric(profile, m, cost->total)).text,
+		      cell_show(cell_metric(profile, m, cost->total_uncertainty)).text);
+}
+
+static void remark_selection(const struct view *view, const struct view_job *job)
+{
+	const struct profile_selection *selection = &job->replay.selection;
+	struct sentence line = { "" };
+
+	for (size_t i = 0; i < selection->function_count; i++)
+		sentence_add(&line, "%s%s", i ? ", " : "; function ", selection->functions[i]);
+	if (selection->function_count && view->flags & VIEW_PER_CPU)
+		sentence_add(&line, " (which does not narrow this view)");
+	else if (selection->function_count && selection->focus)
+		sentence_add(&line, " and callees");
+	for (size_t i = 0; i < selection->pid_count; i++)
+		sentence_add(&line, "%s%u", i ? ", " : "; PID ", selection->pids[i]);
+	for (size_t i = 0; i < selection->comm_count; i++)
+		sentence_add(&line, "%s%s", i ? ", " : "; task ", selection->comms[i]);
+	if (selection->cpu_count)
+		sentence_add(&line, "; CPU %s",
+			     human_cpus(selection->cpus, selection->cpu_count).text);
+	if (selection->from_ns)
+		sentence_add(&line, "; from %s", human_ns((double)selection->from_ns).text);
+	sentence_add_known(&line, "; from marker ", selection->from_mark);
+	if (selection->until_ns)
+		sentence_add(&line, "; until %s", human_ns((double)selection->until_ns).text);
+	sentence_add_known(&line, "; until marker ", selection->until_mark);
+	if (line.text[0])
+		report_remark(job->report, "Selected", "%s", line.text + 2);
+}
+
+static void for_both(struct side sides[2], void (*remark)(struct side *side))
+{
+	if (sides[0].profile)
+		remark(&sides[0]);
+	remark(&sides[1]);
+}
+
+static void header_remarks(const struct view *view, const struct view_job *job)
+{
+	struct side sides[] = {
+		{ .job = job, .profile = job->baseline, .tag = "before: " },
+		{ .job = job, .profile = job->profile, .tag = job->baseline ? "after: " : "" },
+	};
+
+	for_both(sides, remark_losses);
+	if (!sides[0].caveats && !sides[1].caveats)
+		report_remark(job->report, "Lost", "nothing");
+	for_both(sides, remark_traces);
+	for_both(sides, remark_metrics);
+	remark_selection(view, job);
+	for_both(sides, remark_overhead);
+	for_both(sides, remark_doubts);
+}
+
+void header_print(const struct view *view, const struct view_job *job)
+{
+	if (job->report->format == REPORT_TEXT)
+		header_remarks(view, job);
+	else if (job->report->format == REPORT_JSON)
+		header_members(view, job);
+}

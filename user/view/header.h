@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The opening of every report: what was lost, recorded, selected and subtracted. */
+#ifndef LPROF_VIEW_HEADER_H
+#define LPROF_VIEW_HEADER_H
+
+#include "view/view.h"
+
+void header_print(const struct view *view, const struct view_job *job);
+
+/* Its form in JSON. */
+void header_members(const struct view *view, const struct view_job *job);
+
+#endif

@@ -1,0 +1,130 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The locks view: which locks were waited for, how long, and on which call paths. */
+#include <inttypes.h>
+
+#include "base/map.h"
+#include "view/columns.h"
+#include "view/rank.h"
+#include "view/view.h"
+
+static const char *const locks_sorts[] = { "wait", "count", "mean", "max", NULL };
+
+static int locks_rank(rank_vec *ranks, const struct view_job *job, const struct profile_lock *lock,
+		      struct error *err)
+{
+	const double keys[] = {
+		(double)lock->wait_ns,
+		(double)lock->count,
+		(double)lock->wait_ns / (double)MAX(lock->count, 1),
+		(double)lock->max_wait_ns,
+	};
+
+	return rank_add(ranks, lock, keys[job->options.sort], lock->symbol ? lock->symbol : "",
+			err);
+}
+
+static void locks_row(struct table *table, const struct profile_lock *lock)
+{
+	/* With a call path to make room for, the details are in the table above. */
+	unsigned int detail = lock->node ? NEED_LOW : NEED_HIGH;
+	char address[24];
+
+	snprintf(address, sizeof(address), "0x%" PRIx64, lock->address);
+	table_data(table, "lock", cell_text(lock->symbol ? lock->symbol : address));
+	table_data(table, "address", cell_text(address));
+	table_put(table, "wait_ns", "wait", NEED_ALWAYS, cell_ns(lock->wait_ns));
+	table_put(table, "count", "times", NEED_ALWAYS, cell_tally(lock->count));
+	table_put(table, "mean_wait_ns", "mean", detail,
+		  cell_rounded(CELL_NS, (double)lock->wait_ns / (double)MAX(lock->count, 1)));
+	table_put(table, "max_wait_ns", "max", detail, cell_ns(lock->max_wait_ns));
+	table_put(table, "kind", "kind", detail, cell_text(lock->kind));
+	table_show(table, "lock", NEED_ALWAYS, cell_text(lock->symbol ? lock->symbol : address));
+	if (lock->node)
+		columns_path(table, lock->node);
+	table_end_row(table);
+}
+
+/* Adds a path's waits to those of its lock. A symbol outlasts KASLR, so it names that if it can. */
+static bool total_add(struct strmap *totals, struct arena *arena, const struct profile_lock *lock)
+{
+	const char *key = lock->symbol ?
+				  arena_printf(arena, "%s %s", lock->kind, lock->symbol) :
+				  arena_printf(arena, "%s %" PRIx64, lock->kind, lock->address);
+	union map_value *value = key ? strmap_insert(totals, key, NULL) : NULL;
+	struct profile_lock *total;
+
+	if (value && !value->pointer)
+		value->pointer = arena_alloc(arena, sizeof(*total));
+	if (!value || !value->pointer)
+		return false;
+	total = value->pointer;
+	*total = (struct profile_lock){
+		.address = lock->address,
+		.symbol = lock->symbol,
+		.kind = lock->kind,
+		.count = total->count + lock->count,
+		.wait_ns = sum_of(total->wait_ns, lock->wait_ns),
+		.max_wait_ns = MAX(total->max_wait_ns, lock->max_wait_ns),
+	};
+	return true;
+}
+
+static void locks_table(struct view_job *job, rank_vec *ranks, const char *key, unsigned int flags,
+			const char *things)
+{
+	struct table table;
+
+	rank_sort(ranks);
+	table_begin(&table, job->report, key, flags);
+	for (size_t i = 0; i < view_limit(job, ranks->len); i++)
+		locks_row(&table, ranks->data[i].row);
+	table_end(&table);
+	view_remark_limit(job, ranks->len, things);
+	vec_free(ranks);
+}
+
+static int locks_totals(struct view_job *job, struct strmap *totals, struct arena *arena,
+			struct error *err)
+{
+	rank_vec ranks = { 0 };
+
+	for (size_t i = 0; i < job->profile->lock_count; i++)
+		if (!total_add(totals, arena, &job->profile->locks[i]))
+			return error_no_memory(err);
+	map_for_each(entry, &totals->map)
+		if (locks_rank(&ranks, job, entry->value.pointer, err))
+			return -1;
+	locks_table(job, &ranks, "locks", TABLE_ASIDE, "locks");
+	return 0;
+}
+
+static int locks_print(struct view_job *job, struct error *err)
+{
+	const struct profile *profile = job->profile;
+	struct strmap totals = { 0 };
+	struct arena arena = { 0 };
+	rank_vec ranks = { 0 };
+	int status = locks_totals(job, &totals, &arena, err);
+
+	strmap_free(&totals);
+	arena_free(&arena);
+	for (size_t i = 0; !status && i < profile->lock_count; i++)
+		status = locks_rank(&ranks, job, &profile->locks[i], err);
+	if (status)
+		return -1;
+	locks_table(job, &ranks, "waits", TABLE_INDENTED, "call paths");
+	if (!profile->lock_count)
+		report_remark(
+			job->report, NULL,
+			"There are no lock waits here; lprofctl -t lock:contention_begin -t lock:contention_end records them.");
+	return 0;
+}
+
+const struct view view_locks = {
+	.name = "locks",
+	.summary = "contended locks, and the call paths that waited",
+	.flags = VIEW_TOP | VIEW_FOCUSES,
+	.sorts = locks_sorts,
+	.terminal_top = 15,
+	.print = locks_print,
+};

@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Measures text, and chooses the columns that fit. */
+#include "view/report/layout.h"
+
+#include <limits.h>
+#include <string.h>
+#include <wchar.h>
+
+/* What a column of words may take from the others, unless it is the last. */
+#define INNER_WORDS_WIDTH 24U
+/* A streamed table must leave room for the numbers that it has not seen yet: "~1.23 ms". */
+#define STREAMED_NUMBER_WIDTH 7U
+
+/* Steps over one character of valid UTF-8, and returns its width. */
+static unsigned int character_width(const char **text)
+{
+	const unsigned char *byte = (const unsigned char *)*text;
+	unsigned int code = *byte++;
+	int width;
+
+	if (code >= 0x80) {
+		code &= code >= 0xf0 ? 0x07 : code >= 0xe0 ? 0x0f : 0x1f;
+		while ((*byte & 0xc0) == 0x80)
+			code = code << 6 | (*byte++ & 0x3f);
+	}
+	*text = (const char *)byte;
+	width = code < 0x80 ? 1 : wcwidth((wchar_t)code);
+	return width < 0 ? 1 : width;
+}
+
+unsigned int layout_width(const char *text)
+{
+	unsigned int width = 0;
+
+	while (*text)
+		width += character_width(&text);
+	return width;
+}
+
+size_t layout_prefix(const char *text, unsigned int room)
+{
+	const char *end = text, *next = text;
+
+	for (unsigned int width = 0; *next && (width += character_width(&next)) <= room;)
+		end = next;
+	return end - text;
+}
+
+static bool column_is_wanted(const struct table *table, const struct column *column)
+{
+	/* Rows that are yet to come may fill a column that is empty so far. */
+	return column->any || !(column->need & NEED_IF_ANY) || table->flags & TABLE_OVERFLOWED;
+}
+
+bool layout_is_squeezed_out(const struct table *table, const struct column *column)
+{
+	return !column->shown && column_is_wanted(table, column);
+}
+
+static void column_measure(const struct table *table, struct column *column)
+{
+	if (column->left && table->report->cut && column != vec_last(&table->columns))
+		column->width =
+			MIN(column->width, MAX(INNER_WORDS_WIDTH, table->report->width / 4));
+	if (!column->left && table->flags & TABLE_OVERFLOWED)
+		column->width = MAX(column->width, STREAMED_NUMBER_WIDTH);
+	column->width = MAX(column->width, layout_width(column->name));
+	if (column->metric)
+		column->width = MAX(column->width, layout_width(column->metric));
+}
+
+/* A last column of words gets what the others leave, so a few long names do not push them out. */
+static unsigned int column_claim(const struct table *table, const struct column *column)
+{
+	unsigned int width = table->report->width;
+
+	if (!column->left || column != vec_last(&table->columns))
+		return column->width + LAYOUT_GAP;
+	return MIN(column->width,
+		   table->flags & TABLE_INDENTED ? width * 11 / 20 : 16 + width / 8) +
+	       LAYOUT_GAP;
+}
+
+void layout_columns(struct table *table)
+{
+	unsigned int room = table->report->width ? table->report->width + LAYOUT_GAP : UINT_MAX;
+	unsigned int used = 0;
+
+	vec_for_each(column, &table->columns)
+		column_measure(table, column);
+	for (unsigned int need = NEED_ALWAYS; need < NEED_LEVELS; need++) {
+		vec_for_each(column, &table->columns) {
+			unsigned int claim = column_claim(table, column);
+
+			if ((column->need & ~NEED_IF_ANY) != need ||
+			    !column_is_wanted(table, column))
+				continue;
+			column->shown = need == NEED_ALWAYS || used + claim <= room;
+			if (column->shown)
+				used += claim;
+		}
+	}
+}

@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * A report is remarks, members and tables. A view states all three whatever the format:
+ *
+ *		remarks		members		tables
+ *	text	"# " lines	-		aligned
+ *	CSV	-		-		the main one
+ *	JSON	-		members		arrays of objects
+ *
+ * Every text is made safe on its way out. Failures are sticky, so they are checked once, at the end.
+ */
+#ifndef LPROF_VIEW_REPORT_REPORT_H
+#define LPROF_VIEW_REPORT_REPORT_H
+
+#include <stdio.h>
+
+#include "base/error.h"
+#include "base/vec.h"
+#include "view/report/cell.h"
+
+enum report_format {
+	REPORT_TEXT,
+	REPORT_CSV,
+	REPORT_JSON,
+};
+
+struct report {
+	FILE *out;
+	enum report_format format;
+	unsigned int width; /* text leaves out columns to fit this; 0 is no limit */
+	bool cut; /* and cuts names short too */
+
+	/* Private. */
+	int write_errno;
+	bool out_of_memory;
+	bool needs_comma;
+	bool after_table;
+	bool marked; /* a tilde was shown */
+	bool squeezed; /* a column was left out */
+	unsigned int nesting;
+	VEC(char) scratch;
+};
+
+/* Call this once the public members are set. */
+void report_begin(struct report *report);
+/* Write errors are left in the stream and in errno, for whoever closes it. */
+int report_end(struct report *report, struct error *err);
+/* Frees a report, whether or not it has ended. */
+void report_release(struct report *report);
+/* Further output would be in vain. */
+bool report_failed(struct report *report);
+
+/* A sentence or two after a label, which may be NULL, wrapped to the width. */
+void report_remark(struct report *report, const char *label, const char *format, ...)
+	PRINTF_LIKE(3, 4);
+
+void report_member(struct report *report, const char *key, struct cell cell);
+/* Members and tables between these two go into an object of their own. */
+void report_enter(struct report *report, const char *key);
+void report_leave(struct report *report);
+
+/* For the writers of tables. */
+void report_key(struct report *report, const char *key);
+/* The safe form of a text or a joined list, which lasts until the next call. */
+const char *report_words(struct report *report, struct cell cell);
+
+#endif

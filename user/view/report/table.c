@@ -1,0 +1,132 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Learns a table's columns from its first row, and hands its cells to the format's writer. */
+#include "view/report/table.h"
+
+#include <assert.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include "view/report/writer.h"
+
+void table_begin(struct table *table, struct report *report, const char *key, unsigned int flags)
+{
+	static const struct table_writer *const writers[] = {
+		[REPORT_TEXT] = &text_writer,
+		[REPORT_CSV] = &csv_writer,
+		[REPORT_JSON] = &json_writer,
+	};
+
+	*table = (struct table){ .report = report, .key = key, .flags = flags };
+	if (report->format != REPORT_CSV || !(flags & TABLE_ASIDE))
+		table->writer = writers[report->format];
+}
+
+static bool table_is_live(const struct table *table)
+{
+	return table->writer && !table->report->out_of_memory;
+}
+
+void table_end(struct table *table)
+{
+	if (table_is_live(table) && table->writer->end)
+		table->writer->end(table);
+	vec_free(&table->columns);
+	vec_free(&table->pieces);
+	vec_free(&table->line);
+	arena_free(&table->arena);
+}
+
+static void table_cell(struct table *table, struct column column, struct cell cell)
+{
+	if (!table_is_live(table))
+		return;
+	if (!table->rows && !vec_add(&table->columns, column)) {
+		table->report->out_of_memory = true;
+		return;
+	}
+	assert(table->next < table->columns.len);
+	table->writer->cell(table, &table->columns.data[table->next],
+			    cell_blank_unless(!table->blanking, cell));
+	table->next++;
+}
+
+void table_data_of(struct table *table, const char *key, const char *metric, struct cell cell)
+{
+	if (!table_is_text(table))
+		table_cell(table, (struct column){ .name = key, .metric = metric }, cell);
+}
+
+void table_show_of(struct table *table, const char *title, const char *metric, unsigned int need,
+		   struct cell cell)
+{
+	if (table_is_text(table))
+		table_cell(table, (struct column){ .name = title, .metric = metric, .need = need },
+			   cell);
+}
+
+void table_end_row(struct table *table)
+{
+	if (table_is_live(table) && table->columns.len) {
+		assert(table->next == table->columns.len);
+		table->writer->end_row(table);
+	}
+	table->next = 0;
+	table->rows++;
+}
+
+static void table_skip_to(struct table *table, size_t column)
+{
+	while (table->next < column && table_is_live(table))
+		table_cell(table, (struct column){ 0 }, cell_blank_unless(false, cell_count(0)));
+}
+
+void table_end_row_early(struct table *table)
+{
+	table_skip_to(table, table->columns.len);
+	table_end_row(table);
+}
+
+void table_caption(struct table *table, const char *format, ...)
+{
+	va_list arguments;
+	char text[1024];
+
+	if (!table_is_text(table) || !table_is_live(table))
+		return;
+	va_start(arguments, format);
+	vsnprintf(text, sizeof(text), format, arguments);
+	va_end(arguments);
+	text_caption(table, text);
+}
+
+void table_blank_line(struct table *table)
+{
+	table_caption(table, "%s", "");
+}
+
+void table_filler(struct table *table, struct cell last)
+{
+	if (!table_is_text(table) || !table_is_live(table) || !table->rows)
+		return;
+	table_skip_to(table, table->columns.len - 1);
+	table_cell(table, (struct column){ 0 }, last);
+	table_end_row(table);
+}
+
+void table_append(struct table *table, const char *text, size_t bytes)
+{
+	if (bytes && !vec_append(&table->line, text, bytes))
+		table->report->out_of_memory = true;
+}
+
+void table_append_string(struct table *table, const char *text)
+{
+	table_append(table, text, strlen(text));
+}
+
+void table_flush_line(struct table *table)
+{
+	if (table->line.len)
+		fwrite(table->line.data, 1, table->line.len, table->report->out);
+	table->line.len = 0;
+}

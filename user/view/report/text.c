@@ -1,0 +1,194 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Writes a table as aligned text. */
+#include <limits.h>
+#include <string.h>
+
+#include "view/report/layout.h"
+#include "view/report/writer.h"
+
+/* How many rows of a streamed table are kept at a time. The first lot decides the layout. */
+#define STREAM_ROWS 2000
+#define ELLIPSIS "..."
+#define ELLIPSIS_WIDTH 3U
+/* Indentation gives way before a name is cut shorter than this. */
+#define LEAST_NAME_WIDTH 20U
+
+static struct text_piece *piece_keep(struct table *table, const char *text)
+{
+	struct text_piece piece = { .text = arena_strdup(&table->arena, text),
+				    .width = layout_width(text) };
+
+	if (piece.text && vec_add(&table->pieces, piece))
+		return vec_last(&table->pieces);
+	table->report->out_of_memory = true;
+	return NULL;
+}
+
+static void text_cell(struct table *table, struct column *column, struct cell cell)
+{
+	struct text_piece *piece;
+
+	if (table->laid_out && !column->shown)
+		piece = piece_keep(table, "");
+	else if (cell_is_words(cell) && !cell.missing)
+		piece = piece_keep(table, report_words(table->report, cell));
+	else
+		piece = piece_keep(table, cell_show(cell).text);
+	if (!piece)
+		return;
+	piece->indent = cell.indent;
+	column->marked |= cell.unresolved && !cell.missing;
+	if (table->laid_out)
+		return;
+	column->left |= cell_is_words(cell);
+	column->any |= !cell_is_empty(cell);
+	column->width = MAX(column->width, piece->indent + piece->width);
+}
+
+void text_caption(struct table *table, const char *text)
+{
+	struct text_piece *piece = piece_keep(table, report_words(table->report, cell_text(text)));
+
+	if (piece)
+		piece->caption = true;
+}
+
+static void line_pad(struct table *table, unsigned int count)
+{
+	char *spaces = count ? vec_extend(&table->line, count) : NULL;
+
+	if (spaces)
+		memset(spaces, ' ', count);
+}
+
+static void line_end(struct table *table)
+{
+	while (table->line.len && *vec_last(&table->line) == ' ')
+		table->line.len--;
+	table_append(table, "\n", 1);
+	table_flush_line(table);
+}
+
+/* Returns the width that it took, which is at most @room if the report cuts names. */
+static unsigned int line_words(struct table *table, struct text_piece piece, unsigned int room)
+{
+	unsigned int indent = piece.indent;
+	size_t start;
+
+	if (!table->report->cut || indent + piece.width <= room) {
+		line_pad(table, indent);
+		table_append_string(table, piece.text);
+		return indent + piece.width;
+	}
+	room = MAX(room, ELLIPSIS_WIDTH + 1);
+	indent = MIN(indent, room - MIN(room, MIN(piece.width, LEAST_NAME_WIDTH)));
+	line_pad(table, indent);
+	if (indent < piece.indent && indent && table->line.len)
+		*vec_last(&table->line) = '>';
+	if (indent + piece.width <= room) {
+		table_append_string(table, piece.text);
+		return indent + piece.width;
+	}
+	start = layout_prefix(piece.text, room - indent - ELLIPSIS_WIDTH);
+	table_append(table, piece.text, start);
+	table_append_string(table, ELLIPSIS);
+	return indent + piece.width - layout_width(piece.text + start) + ELLIPSIS_WIDTH;
+}
+
+/* Adds a cell to a line that is @used wide so far, and returns the new width. */
+static unsigned int line_cell(struct table *table, const struct column *column,
+			      struct text_piece piece, unsigned int used)
+{
+	unsigned int room = column->width, taken = piece.width;
+
+	if (!column->shown)
+		return used;
+	if (column->left) {
+		if (column == vec_last(&table->columns))
+			room = table->report->width - MIN(used, table->report->width);
+		taken = line_words(table, piece, room);
+	}
+	line_pad(table, column->width - MIN(taken, column->width));
+	if (!column->left)
+		table_append_string(table, piece.text);
+	line_pad(table, LAYOUT_GAP);
+	return used + MAX(taken, column->width) + LAYOUT_GAP;
+}
+
+/* A column's metric goes under its title; a title without one drops to that lower line. */
+static void write_heading(struct table *table, bool upper)
+{
+	unsigned int used = 0;
+
+	vec_for_each(column, &table->columns) {
+		const char *text = column->metric ? column->metric : column->name;
+
+		if (upper)
+			text = column->metric ? column->name : "";
+		used = line_cell(table, column,
+				 (struct text_piece){ .text = text, .width = layout_width(text) },
+				 used);
+	}
+	line_end(table);
+}
+
+static void write_headings(struct table *table)
+{
+	bool two_lines = false;
+
+	vec_for_each(column, &table->columns)
+		two_lines |= column->shown && column->metric;
+	fputc('\n', table->report->out);
+	if (two_lines)
+		write_heading(table, true);
+	write_heading(table, false);
+}
+
+static void write_pieces(struct table *table)
+{
+	if (!table->laid_out) {
+		layout_columns(table);
+		write_headings(table);
+		table->laid_out = true;
+	}
+	for (size_t i = 0; i < table->pieces.len; line_end(table)) {
+		unsigned int used = 0;
+
+		if (table->pieces.data[i].caption) {
+			line_words(table, table->pieces.data[i++], table->report->width);
+			continue;
+		}
+		vec_for_each(column, &table->columns)
+			used = line_cell(table, column, table->pieces.data[i++], used);
+	}
+	table->pieces.len = 0;
+	arena_free(&table->arena);
+}
+
+static void text_end_row(struct table *table)
+{
+	if (table->flags & TABLE_STREAMED && (table->rows + 1) % STREAM_ROWS == 0) {
+		table->flags |= TABLE_OVERFLOWED;
+		write_pieces(table);
+	}
+}
+
+static void text_end(struct table *table)
+{
+	struct report *report = table->report;
+
+	if (!table->rows || !table->columns.len)
+		return;
+	write_pieces(table);
+	report->after_table = true;
+	vec_for_each(column, &table->columns) {
+		report->marked |= column->shown && column->marked;
+		report->squeezed |= layout_is_squeezed_out(table, column);
+	}
+}
+
+const struct table_writer text_writer = {
+	.cell = text_cell,
+	.end_row = text_end_row,
+	.end = text_end,
+};

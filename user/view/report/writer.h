@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What a format supplies to write tables. */
+#ifndef LPROF_VIEW_REPORT_WRITER_H
+#define LPROF_VIEW_REPORT_WRITER_H
+
+#include "view/report/table.h"
+
+struct table_writer {
+	void (*cell)(struct table *table, struct column *column, struct cell cell);
+	void (*end_row)(struct table *table);
+	void (*end)(struct table *table); /* may be NULL */
+};
+
+extern const struct table_writer text_writer, csv_writer, json_writer;
+
+/* Text keeps these until it knows the columns' widths: a row's cells, or one caption. */
+struct text_piece {
+	const char *text;
+	unsigned int width;
+	uint16_t indent;
+	bool caption;
+};
+
+void text_caption(struct table *table, const char *text);
+
+/* Adds to table->line, where a row is gathered. */
+void table_append(struct table *table, const char *text, size_t bytes);
+void table_append_string(struct table *table, const char *text);
+/* Writes the line out and empties it. */
+void table_flush_line(struct table *table);
+
+#endif

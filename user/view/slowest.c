@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The slowest view: the worst calls of a function, each drawn as function_graph would. */
+#include "trace/reader.h"
+#include "view/capture.h"
+#include "view/columns.h"
+
+#define INDENT 2U
+
+static const char *const slowest_sorts[] = {
+	[CAPTURE_BY_LATENCY] = "latency",
+	[CAPTURE_BY_TOTAL] = "total",
+	[CAPTURE_BY_WALL] = "wall",
+	NULL,
+};
+
+static bool step_has_body(const struct capture *capture, size_t index)
+{
+	const struct step *step = &capture->steps.data[index];
+
+	return index + 1 < capture->steps.len && step[1].depth > step->depth;
+}
+
+static void show_step(struct table *table, const struct capture *capture, size_t index)
+{
+	const struct step *step = &capture->steps.data[index];
+	const char *ending = step_has_body(capture, index) ? " {" : ";";
+	char line[4096];
+
+	if (step->kind == STEP_CALL)
+		snprintf(line, sizeof(line), "%s()%s", function_label(step->function).text, ending);
+	else if (step->kind == STEP_INTERRUPT)
+		snprintf(line, sizeof(line), "==> %s%s", step->function->name, ending);
+	else
+		snprintf(line, sizeof(line), "/* %.256s: %.3800s */",
+			 capture->texts.data + step->name, capture->texts.data + step->text);
+	table_show(table, "calls", NEED_ALWAYS, cell_indented(line, INDENT * step->depth));
+}
+
+static void data_step(struct table *table, const struct capture *capture, const struct step *step)
+{
+	static const char *const kinds[] = {
+		[STEP_CALL] = "call",
+		[STEP_INTERRUPT] = "interrupt",
+		[STEP_EVENT] = "event",
+		[STEP_SWITCH] = "switch",
+	};
+	const struct profile_function *function = step->function;
+
+	table_data(table, "kind", cell_text(kinds[step->kind]));
+	table_data(table, "depth", cell_id(step->depth));
+	table_data(table, "name",
+		   cell_text(function ? function->name : capture->texts.data + step->name));
+	table_data(table, "module", cell_text(function ? function->module : NULL));
+	table_data(table, "text", cell_text(function ? NULL : capture->texts.data + step->text));
+	table_data(table, "trace", cell_id(capture->trace));
+	columns_task(table, capture->task.comm, capture->task.pid, capture->task.tgid);
+	table_data(table, "start_ns", cell_ns(step->start_ns));
+	table_data(table, "sleeping_ns", cell_ns(step->sleeping_ns));
+	table_data(table, "preempted_ns", cell_ns(step->preempted_ns));
+}
+
+static void slowest_row(struct table *table, const struct view_job *job,
+			const struct capture *capture, size_t rank, size_t index)
+{
+	const struct profile *profile = job->profile;
+	const struct profile_cost *costs = &capture->costs.data[index * profile->metric_count];
+	const struct step *step = &capture->steps.data[index];
+	int64_t off_cpu_ns = sum_of(step->sleeping_ns, step->preempted_ns);
+
+	table_data(table, "rank", cell_tally(rank));
+	data_step(table, capture, step);
+	table_put(table, "cpu", "CPU", NEED_MEDIUM, cell_id(step->cpu));
+	table_show(table, "at", NEED_MEDIUM,
+		   cell_rounded(CELL_NS,
+				(double)step->start_ns - (double)capture->steps.data->start_ns));
+	table->blanking = !step->function;
+	table_data(table, "latency_ns", cell_ns(step_latency(step, costs)));
+	table_put(table, "wall_ns", "wall",
+		  job->options.sort == CAPTURE_BY_WALL ? NEED_ALWAYS : NEED_LOW,
+		  cell_ns(step->wall_ns));
+	columns_costs(table, profile, costs, step->invalid);
+	columns_cost(table, profile, costs, COST_TOTAL, NEED_ALWAYS);
+	columns_cost(table, profile, costs, COST_SELF, NEED_HIGH);
+	table_show(table, "off-CPU", NEED_ALWAYS | NEED_IF_ANY,
+		   cell_blank_unless(off_cpu_ns, cell_ns(off_cpu_ns)));
+	columns_counters(table, profile, costs, COST_TOTAL);
+	table->blanking = false;
+	show_step(table, capture, index);
+	table_end_row(table);
+}
+
+static void slowest_call(struct table *table, const struct view_job *job,
+			 const struct capture *capture, size_t rank)
+{
+	const struct step *steps = capture->steps.data;
+	unsigned int metric = job->options.sort == CAPTURE_BY_WALL ? 0 : job->profile->metric;
+
+	if (rank > 1)
+		table_blank_line(table);
+	table_caption(table, "%zu. %s%s%s in %s-%u at %s s%s%s", rank,
+		      cell_show(cell_estimate(job->profile, metric, capture->key, 0)).text,
+		      metric ? " " : "", metric ? job->profile->metrics[metric].name : "",
+		      capture->task.comm, capture->task.pid,
+		      cell_show(cell_number(CELL_INSTANT, steps->start_ns)).text,
+		      job->trace_count > 1 ? " of " : "",
+		      job->trace_count > 1 ? job->traces[capture->trace]->name : "");
+	for (size_t i = 0; i < capture->steps.len; i++) {
+		uint32_t next_depth = i + 1 < capture->steps.len ? steps[i + 1].depth : 0;
+
+		slowest_row(table, job, capture, rank, i);
+		for (uint32_t depth = steps[i].depth; depth > next_depth; depth--)
+			table_filler(table, cell_indented("}", INDENT * (depth - 1)));
+	}
+	if (capture->dropped)
+		table_caption(table, "... and %s more steps; --depth shortens the tree",
+			      cell_show(cell_tally(capture->dropped)).text);
+}
+
+static int slowest_print(struct view_job *job, struct error *err)
+{
+	struct captures captures;
+	uint64_t dropped = 0;
+	struct table table;
+
+	if (captures_collect(&captures, job, err))
+		return -1;
+	table_begin(&table, job->report, "steps", TABLE_STREAMED | TABLE_INDENTED);
+	for (size_t i = 0; i < captures.kept.len && !report_failed(job->report); i++) {
+		slowest_call(&table, job, &captures.kept.data[i], i + 1);
+		dropped += captures.kept.data[i].dropped;
+	}
+	table_end(&table);
+
+	report_member(job->report, "candidates", cell_tally(captures.candidates));
+	report_member(job->report, "dropped_steps", cell_tally(dropped));
+	report_remark(job->report, NULL,
+		      "The slowest %zu of %s complete calls; --top N shows more.",
+		      captures.kept.len, cell_show(cell_tally(captures.candidates)).text);
+	if (captures.incomplete)
+		report_remark(
+			job->report, NULL,
+			"Calls without an entry or an exit, which only --view calls lists: %s.",
+			cell_show(cell_tally(captures.incomplete)).text);
+	captures_free(&captures);
+	return 0;
+}
+
+const struct view view_slowest = {
+	.name = "slowest",
+	.summary = "the slowest calls, each with all that happened inside",
+	.flags = VIEW_TOP | VIEW_DEPTH,
+	.sorts = slowest_sorts,
+	.top = 3,
+	.print = slowest_print,
+};

@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The table of views, and the steps that all of them share. */
+#include "view/view.h"
+
+#include <string.h>
+
+#include "view/header.h"
+
+const struct view *const views[] = {
+	&view_flat,   &view_tree,    &view_callers, &view_tasks,  &view_histogram,
+	&view_calls,  &view_slowest, &view_diff,    &view_cpus,	  &view_calibration,
+	&view_events, &view_locks,   &view_samples, &view_advice, NULL,
+};
+
+const struct view *view_find(const char *name)
+{
+	for (const struct view *const *view = views; *view; view++)
+		if (!strcmp((*view)->name, name))
+			return *view;
+	return NULL;
+}
+
+static int view_replay(struct profile **profile, struct trace *const *traces, size_t count,
+		       const struct profile_options *options, struct error *err)
+{
+	int status = profile_build(profile, traces, count, options, err);
+
+	/* The end of the progress line must come before any output. */
+	if (options->progress)
+		options->progress(options->progress_context, 1);
+	return status;
+}
+
+static int view_build_one(struct view_job *job, size_t index, struct profile **profile,
+			  struct error *err)
+{
+	if (!view_replay(profile, &job->traces[index], 1, &job->replay, err))
+		return 0;
+	return error_prefix(err, "in the %s trace", index ? "second" : "first");
+}
+
+static int view_build(const struct view *view, struct view_job *job, struct error *err)
+{
+	if (!(view->flags & VIEW_COMPARES))
+		return view_replay(&job->profile, job->traces, job->trace_count, &job->replay, err);
+	if (view_build_one(job, 0, &job->baseline, err))
+		return -1;
+	return view_build_one(job, 1, &job->profile, err);
+}
+
+int view_run(const struct view *view, struct view_job *job, struct error *err)
+{
+	job->replay.selection.focus |= (view->flags & VIEW_FOCUSES) != 0;
+	job->replay.calibrate |= (view->flags & VIEW_CALIBRATES) != 0;
+	if (view_build(view, job, err))
+		return -1;
+	report_begin(job->report);
+	header_print(view, job);
+	if (view->print(job, err))
+		return -1;
+	return report_end(job->report, err);
+}
+
+void view_job_release(struct view_job *job)
+{
+	struct profile *profiles[] = { job->profile, job->baseline, job->observed };
+
+	for (size_t i = 0; i < ARRAY_SIZE(profiles); i++)
+		if (profiles[i])
+			profile_free(profiles[i]);
+	job->profile = job->baseline = job->observed = NULL;
+}
+
+int view_observe(struct view_job *job, const struct profile_observer *observer, bool streams,
+		 struct error *err)
+{
+	struct profile_options options = job->replay;
+	int status;
+
+	options.observer = observer;
+	/* Rows that stream by are progress enough, and a progress line would land among them. */
+	if (job->watched && streams)
+		options.progress = NULL;
+	status = view_replay(&job->observed, job->traces, job->trace_count, &options, err);
+	if (status == VIEW_NO_MEMORY)
+		return error_no_memory(err);
+	return status && status != VIEW_ENOUGH ? -1 : 0;
+}
+
+bool view_lists(const struct view_job *job, const struct profile_function *function)
+{
+	return function->kind != PROFILE_FUNCTION_ROOT && function->nodes &&
+	       (function->selected || job->replay.selection.focus);
+}
+
+size_t view_limit(const struct view_job *job, size_t count)
+{
+	return job->options.top ? MIN(job->options.top, count) : count;
+}
+
+void view_remark_limit(struct view_job *job, size_t count, const char *things)
+{
+	size_t shown = view_limit(job, count);
+
+	if (shown < count)
+		report_remark(job->report, NULL, "%s of %s %s; --top 0 shows them all.",
+			      human_count((int64_t)shown).text, human_count((int64_t)count).text,
+			      things);
+}
