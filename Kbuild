@@ -16,6 +16,8 @@ $(foreach o,$(unhooked),$(eval CFLAGS_REMOVE_$(o) += $(CC_FLAGS_FTRACE)))
 
 # A hook's detour ends by jumping back to it, so that the way out is always the same.
 CFLAGS_kmod/record.o += -foptimize-sibling-calls
+# The hooks' one array lives in registers. Guarding and clearing it would add a third to them.
+CFLAGS_kmod/record.o += -fno-stack-protector $(call cc-option,-ftrivial-auto-var-init=uninitialized)
 
 # Stable kernels backport features, so ask the compiler and not the version.
 quiet_cmd_features = PROBE   $@

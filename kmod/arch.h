@@ -38,7 +38,9 @@ static __always_inline bool lprof_local_cas(unsigned long *word, unsigned long o
 {
 	bool swapped;
 
-	asm volatile("cmpxchgq %3, %1" : "=@ccz"(swapped), "+m"(*word), "+a"(old) : "r"(new)
+	asm volatile("cmpxchgq %3, %1"
+		     : "=@ccz"(swapped), "+m"(*word), "+a"(old)
+		     : "r"(new)
 		     : "memory");
 	return swapped;
 }

@@ -45,7 +45,7 @@ static __always_inline void count_rejected(struct lprof_writer *writer)
 	} while (unlikely(!lprof_local_cas(&writer->rejected, old, new)));
 
 	/* Write the count down twice before it comes round again. */
-	if (unlikely(!(new & ALL_REJECTED >> 1)))
+	if (unlikely(!(new &ALL_REJECTED >> 1)))
 		lprof_note_write(LPROF_NOTE_SYNC, 0, NULL, 0);
 }
 

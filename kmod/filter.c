@@ -101,7 +101,8 @@ static int choose_sites(struct lprof_filter *filter, struct lprof_start *start)
 
 	err = to_sites(targets, nr_targets, start->error) ?:
 		      copy_sites(&hooked->sites, start->functions, start->nr_functions,
-				 nr_targets + LPROF_BRACKETS + LPROF_MAX_TRIGGERS + filter->nr_roots,
+				 nr_targets + LPROF_BRACKETS + LPROF_MAX_TRIGGERS +
+					 filter->nr_roots,
 				 start->error);
 	if (err)
 		return err;

@@ -68,10 +68,11 @@ static int choose_size(struct lprof_setup *setup, unsigned int cpus)
 
 	bytes = round_down(bytes, max_t(u64, LPROF_BLOCK_BYTES, PAGE_SIZE));
 	if (bytes * cpus > available / 8 * 7)
-		return lprof_error(setup->error, -ENOMEM,
-				   "%u x %llu MiB of buffers would not leave enough of the %llu MiB "
-				   "that are available",
-				   cpus, bytes >> 20, available >> 20);
+		return lprof_error(
+			setup->error, -ENOMEM,
+			"%u x %llu MiB of buffers would not leave enough of the %llu MiB "
+			"that are available",
+			cpus, bytes >> 20, available >> 20);
 	setup->buffer_bytes = bytes;
 	return 0;
 }
@@ -100,7 +101,8 @@ int lprof_memory_create(struct lprof_memory *memory, const struct cpumask *cpus,
 	setup->nr_cpus = count;
 	setup->control_bytes = control_bytes(memory);
 	setup->tails_bytes = tails_bytes(memory);
-	setup->side_bytes = PAGE_ALIGN(SIDE_BASE_BYTES + (u64)count * SIDE_SLOTS_PER_CPU * slot_bytes);
+	setup->side_bytes =
+		PAGE_ALIGN(SIDE_BASE_BYTES + (u64)count * SIDE_SLOTS_PER_CPU * slot_bytes);
 	memory->control = lprof_memory_alloc(setup->control_bytes, NUMA_NO_NODE);
 	memory->tails = lprof_memory_alloc(setup->tails_bytes, NUMA_NO_NODE);
 	if (!memory->control || !memory->tails ||

@@ -70,14 +70,14 @@ static __always_inline void record_exit(struct ftrace_graph_ret *call, trace_fun
 		exit_detour(call, self);
 }
 
-#define DEFINE_HOOKS(columns)                                       \
-	static LPROF_ENTRY_HOOK(lprof_entry_##columns)              \
-	{                                                           \
+#define DEFINE_HOOKS(columns)                                              \
+	static LPROF_ENTRY_HOOK(lprof_entry_##columns)                     \
+	{                                                                  \
 		return record_entry(call, lprof_entry_##columns, columns); \
-	}                                                           \
-	static LPROF_EXIT_HOOK(lprof_exit_##columns)                \
-	{                                                           \
-		record_exit(call, lprof_exit_##columns, columns);   \
+	}                                                                  \
+	static LPROF_EXIT_HOOK(lprof_exit_##columns)                       \
+	{                                                                  \
+		record_exit(call, lprof_exit_##columns, columns);          \
 	}
 
 DEFINE_HOOKS(0)

@@ -47,14 +47,16 @@ static int set_up(struct lprof_recording *recording, struct lprof_setup *setup)
 
 	if (setup->abi != LPROF_ABI)
 		return lprof_error(setup->error, -EPROTO,
-				   "the module is lprof " LPROF_VERSION " with interface %u, not %u",
+				   "the module is lprof " LPROF_VERSION
+				   " with interface %u, not %u",
 				   LPROF_ABI, setup->abi);
 	if (setup->mode > LPROF_MODE_RING)
 		return lprof_error(setup->error, -EINVAL, "unknown mode %u", setup->mode);
 	if (!lprof_clock_hz())
 		return lprof_error(setup->error, -EOPNOTSUPP, "the cycle clock's rate is unknown");
 
-	err = choose_cpus(recording->cpus, setup) ?: lprof_counters_init(&recording->counters, setup);
+	err = choose_cpus(recording->cpus, setup) ?:
+						    lprof_counters_init(&recording->counters, setup);
 	if (err)
 		return err;
 	recording->mode = setup->mode;
@@ -136,9 +138,9 @@ static int attach(struct lprof_recording *recording, struct lprof_start *start)
 	int err;
 
 	err = lprof_filter_create(&recording->filter, start, recording->counters.columns) ?:
-	      lprof_tasks_create(recording, start) ?:
-	      lprof_events_create(&recording->events, recording->cpus, start) ?:
-						     lprof_calibration_attach(start->error);
+		      lprof_tasks_create(recording, start)				  ?:
+		      lprof_events_create(&recording->events, recording->cpus, start)	  ?:
+		      lprof_calibration_attach(start->error);
 	if (err || start->flags & LPROF_START_NO_CALLS)
 		return err;
 
@@ -263,7 +265,8 @@ int lprof_recording_wait(void)
 	present = active;
 	before = readers_gone;
 	mutex_unlock(&lock);
-	return wait_event_interruptible(lprof_waiters, !present || READ_ONCE(readers_gone) != before);
+	return wait_event_interruptible(lprof_waiters,
+					!present || READ_ONCE(readers_gone) != before);
 }
 
 int lprof_recording_status(struct lprof_status *status)

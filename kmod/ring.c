@@ -9,8 +9,8 @@ static void open_block(struct lprof_ring *ring, unsigned long block, size_t byte
 	ring->counted = block;
 }
 
-void lprof_ring_init(struct lprof_ring *ring, const struct lprof_memory *memory,
-		     unsigned int index, enum lprof_mode mode, u32 slot_bytes)
+void lprof_ring_init(struct lprof_ring *ring, const struct lprof_memory *memory, unsigned int index,
+		     enum lprof_mode mode, u32 slot_bytes)
 {
 	*ring = (struct lprof_ring){
 		.data = (unsigned long)memory->rings[index].data,

@@ -30,8 +30,8 @@ struct lprof_ring {
 	bool bad_tail;
 };
 
-void lprof_ring_init(struct lprof_ring *ring, const struct lprof_memory *memory,
-		     unsigned int index, enum lprof_mode mode, u32 slot_bytes);
+void lprof_ring_init(struct lprof_ring *ring, const struct lprof_memory *memory, unsigned int index,
+		     enum lprof_mode mode, u32 slot_bytes);
 /* Makes @ring a single block at @data, which is never published. */
 void lprof_ring_init_scratch(struct lprof_ring *ring, void *data, size_t bytes, u32 slot_bytes);
 /* Points @writer at the start of @ring. */

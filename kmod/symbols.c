@@ -31,7 +31,8 @@ static void classify(struct lprof_side_symbol *symbol, unsigned long size, bool 
 	if (!site)
 		return;
 	symbol->flags |= LPROF_SYMBOL_HOOKABLE;
-	if (!attached && !copy_from_kernel_nofault(&instruction, (void *)site, sizeof(instruction)) &&
+	if (!attached &&
+	    !copy_from_kernel_nofault(&instruction, (void *)site, sizeof(instruction)) &&
 	    lprof_site_is_call(instruction))
 		symbol->flags |= LPROF_SYMBOL_SHARED;
 }

@@ -86,7 +86,8 @@ static void on_fork(void *data, struct task_struct *parent, struct task_struct *
 	lprof_note_end(&draft, LPROF_NOTE_FORK, child->pid, NULL, 0);
 }
 
-static void on_exec(void *data, struct task_struct *task, pid_t old_pid, struct linux_binprm *binary)
+static void on_exec(void *data, struct task_struct *task, pid_t old_pid,
+		    struct linux_binprm *binary)
 {
 	struct lprof_recording *recording = data;
 	struct lprof_draft draft;
@@ -188,7 +189,8 @@ int lprof_tasks_create(struct lprof_recording *recording, struct lprof_start *st
 	/* pid_max can be raised at any time, so cover its limit. */
 	tasks->table = lprof_memory_alloc((PID_MAX_LIMIT + nr_cpu_ids) * sizeof(*tasks->table),
 					  NUMA_NO_NODE);
-	tasks->named = lprof_memory_alloc(BITS_TO_LONGS(PID_MAX_LIMIT) * sizeof(long), NUMA_NO_NODE);
+	tasks->named =
+		lprof_memory_alloc(BITS_TO_LONGS(PID_MAX_LIMIT) * sizeof(long), NUMA_NO_NODE);
 	if (!tasks->table || !tasks->named)
 		return lprof_no_memory(start->error, "the task table");
 	tasks->everyone = !start->nr_pids;

@@ -96,7 +96,8 @@ void lprof_tick_start(struct lprof_recording *recording, u64 duration_ns)
 	if (recording->mode == LPROF_MODE_STREAM)
 		ms = clamp_t(u64, recording->buffer_bytes / RING_BYTES_PER_MS, 2, VISIT_MS);
 	tick->period_ns = ms * NSEC_PER_MSEC;
-	tick->deadline = duration_ns ? recording->started + lprof_clock_ticks(duration_ns) : U64_MAX;
+	tick->deadline = duration_ns ? recording->started + lprof_clock_ticks(duration_ns) :
+				       U64_MAX;
 
 	for_each_cpu(id, recording->cpus)
 		INIT_CSD(per_cpu_ptr(&visits, id), visit, recording);

@@ -20,18 +20,18 @@ static typeof(noop_fsync) *const volatile vmlinux_empty = noop_fsync;
 static typeof(noop_fsync) *const volatile vmlinux_twin = lprof_vmlinux_twin;
 
 /* Every loop has the store to @poke, though only DETOUR's aims it at the gate. */
-#define DEFINE_LOOP(name, turn)                                                  \
-	static noinline bool name(unsigned long *poke, unsigned int columns)     \
-	{                                                                        \
-		unsigned int left = LPROF_BATCH_TURNS;                           \
-		bool opened = lprof_record_stamp(columns);                       \
-                                                                                 \
-		do {                                                             \
-			WRITE_ONCE(*poke, LPROF_GATE_SYNC);                      \
-			turn;                                                    \
-			OPTIMIZER_HIDE_VAR(left);                                \
-		} while (--left);                                                \
-		return lprof_record_stamp(columns) & opened;                     \
+#define DEFINE_LOOP(name, turn)                                              \
+	static noinline bool name(unsigned long *poke, unsigned int columns) \
+	{                                                                    \
+		unsigned int left = LPROF_BATCH_TURNS;                       \
+		bool opened = lprof_record_stamp(columns);                   \
+                                                                             \
+		do {                                                         \
+			WRITE_ONCE(*poke, LPROF_GATE_SYNC);                  \
+			turn;                                                \
+			OPTIMIZER_HIDE_VAR(left);                            \
+		} while (--left);                                            \
+		return lprof_record_stamp(columns) & opened;                 \
 	}
 
 DEFINE_LOOP(loop_bare, barrier())
@@ -45,16 +45,11 @@ DEFINE_LOOP(loop_probe, trace_lprof_calibration_probe(1, 2, 3, 4))
 DEFINE_LOOP(loop_event, trace_lprof_calibration_event(1, 2, 3, 4))
 
 static bool (*const loops[LPROF_BATCH_KINDS])(unsigned long *poke, unsigned int columns) = {
-	[LPROF_BATCH_LOOP] = loop_bare,
-	[LPROF_BATCH_TWIN] = loop_twin,
-	[LPROF_BATCH_EMPTY] = loop_empty,
-	[LPROF_BATCH_NESTED_TWIN] = loop_nested_twin,
-	[LPROF_BATCH_NESTED] = loop_nested,
-	[LPROF_BATCH_VMLINUX_TWIN] = loop_vmlinux_twin,
-	[LPROF_BATCH_VMLINUX] = loop_vmlinux,
-	[LPROF_BATCH_REJECTED] = loop_empty,
-	[LPROF_BATCH_DETOUR] = loop_empty,
-	[LPROF_BATCH_PROBE] = loop_probe,
+	[LPROF_BATCH_LOOP] = loop_bare,	      [LPROF_BATCH_TWIN] = loop_twin,
+	[LPROF_BATCH_EMPTY] = loop_empty,     [LPROF_BATCH_NESTED_TWIN] = loop_nested_twin,
+	[LPROF_BATCH_NESTED] = loop_nested,   [LPROF_BATCH_VMLINUX_TWIN] = loop_vmlinux_twin,
+	[LPROF_BATCH_VMLINUX] = loop_vmlinux, [LPROF_BATCH_REJECTED] = loop_empty,
+	[LPROF_BATCH_DETOUR] = loop_empty,    [LPROF_BATCH_PROBE] = loop_probe,
 	[LPROF_BATCH_EVENT] = loop_event,
 };
 

@@ -15,8 +15,8 @@ trace_func_graph_ent_t probe = entry;
 
 #ifdef PROBE_EXIT_GROUP_DEAD
 #include <trace/events/sched.h>
-int (*probe)(void (*)(void *, struct task_struct *, bool), void *) =
-	register_trace_sched_process_exit;
+int (*probe)(void (*)(void *, struct task_struct *, bool),
+	     void *) = register_trace_sched_process_exit;
 #endif
 
 #ifdef PROBE_KALLSYMS_WITHOUT_MODULE

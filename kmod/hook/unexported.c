@@ -33,10 +33,10 @@ static int missing(const char *name)
 	return -ENOENT;
 }
 
-#define RESOLVE(name)                                               \
-	address = lprof_unexported_address(#name);                  \
-	if (!address)                                               \
-		return missing(#name);                              \
+#define RESOLVE(name)                              \
+	address = lprof_unexported_address(#name); \
+	if (!address)                              \
+		return missing(#name);             \
 	static_call_update(lprof_##name, (typeof(&name))address);
 
 int __init lprof_unexported_init(void)

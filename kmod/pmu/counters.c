@@ -105,9 +105,10 @@ static int open_event(struct lprof_column *column, const struct lprof_counter *c
 	case -ENODEV:
 		return lprof_error(error, -ENODEV, "it is not a plain core counter on CPU %u", cpu);
 	case -ETIME:
-		return lprof_error(error, -ETIME,
-				   "one read takes %llu ns on CPU %u (the module's max_read_ns is %u)",
-				   trial.read_ns, cpu, max_read_ns);
+		return lprof_error(
+			error, -ETIME,
+			"one read takes %llu ns on CPU %u (the module's max_read_ns is %u)",
+			trial.read_ns, cpu, max_read_ns);
 	}
 	return 0;
 }
