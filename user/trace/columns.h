@@ -10,6 +10,8 @@
 #include "base/vec.h"
 #include "trace/record.h"
 
+struct sink;
+
 /* The rows of a chunk, while they are gathered. */
 struct columns {
 	uint32_t nr_counters;
@@ -29,18 +31,21 @@ struct columns {
 struct columns_tally {
 	size_t bytes;
 	uint32_t calls;
-	bool full; /* store and reset the columns, then add the rest */
+	bool full; /* store the columns, then add the rest */
 };
 
 /* Has room for @record_bytes, which is at least the longest note. */
 int columns_init(struct columns *columns, uint32_t nr_counters, uint32_t record_bytes,
 		 struct error *err);
 void columns_free(struct columns *columns);
-void columns_reset(struct columns *columns);
 
 /* Takes records until they end, their block ends or the columns are full. */
 int columns_add(struct columns *columns, const void *records, size_t bytes,
 		struct columns_tally *tally, struct error *err);
+
+/* Empties the columns into the payload of the sink's chunk, and counts them in @header. */
+int columns_store(struct columns *columns, struct sink *sink, struct lprof_chunk *header,
+		  struct error *err);
 
 /* Fills @out with exactly chunk->record_bytes of checked records. */
 int columns_decode(struct cursor payload, const struct lprof_chunk *chunk, uint32_t nr_counters,

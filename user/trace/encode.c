@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "trace/columns.h"
+#include "trace/sink.h"
 
 int columns_init(struct columns *columns, uint32_t nr_counters, uint32_t record_bytes,
 		 struct error *err)
@@ -33,7 +34,7 @@ void columns_free(struct columns *columns)
 	*columns = (struct columns){ 0 };
 }
 
-void columns_reset(struct columns *columns)
+static void columns_reset(struct columns *columns)
 {
 	columns->rows = 0;
 	columns->records = 0;
@@ -146,5 +147,29 @@ int columns_add(struct columns *columns, const void *records, size_t bytes,
 		}
 		tally->bytes += taken;
 	}
+	return 0;
+}
+
+int columns_store(struct columns *columns, struct sink *sink, struct lprof_chunk *header,
+		  struct error *err)
+{
+	struct lprof_file_records head = {
+		.rows = columns->rows,
+		.nr_wide = columns->wide.len,
+		.body_bytes = columns->bodies.len,
+	};
+
+	if (sink_add(sink, &head, sizeof(head), err) ||
+	    sink_add(sink, columns->keys, 2 * sizeof(uint32_t) * head.rows, err) ||
+	    sink_add(sink, columns->wide.data, sizeof(uint32_t) * head.nr_wide, err) ||
+	    sink_add(sink, columns->bodies.data, head.body_bytes, err))
+		return -1;
+	for (size_t plane = 0; plane < 2 * (1 + (size_t)columns->nr_counters); plane++) {
+		if (sink_add(sink, columns->planes + plane * columns->room, head.rows, err))
+			return -1;
+	}
+	header->records = columns->records;
+	header->record_bytes = columns->record_bytes;
+	columns_reset(columns);
 	return 0;
 }

@@ -159,31 +159,13 @@ int trace_writer_symbol(struct trace_writer *writer, uint64_t time,
 static int writer_flush_cpu(struct trace_writer *writer, uint32_t index, struct error *err)
 {
 	struct columns *columns = &writer->cpus[index].columns;
-	struct sink *sink = &writer->sink;
-	struct lprof_file_records head = {
-		.rows = columns->rows,
-		.nr_wide = columns->wide.len,
-		.body_bytes = columns->bodies.len,
-	};
-	struct lprof_chunk header = {
-		.type = LPROF_CHUNK_RECORDS,
-		.index = index,
-		.records = columns->records,
-		.record_bytes = columns->record_bytes,
-	};
+	struct lprof_chunk header = { .type = LPROF_CHUNK_RECORDS, .index = index };
 
-	if (!head.rows)
+	if (!columns->rows)
 		return 0;
-	if (writer_flush_messages(writer, err) || sink_add(sink, &head, sizeof(head), err) ||
-	    sink_add(sink, columns->keys, 2 * sizeof(uint32_t) * head.rows, err) ||
-	    sink_add(sink, columns->wide.data, sizeof(uint32_t) * head.nr_wide, err) ||
-	    sink_add(sink, columns->bodies.data, head.body_bytes, err))
+	if (writer_flush_messages(writer, err) ||
+	    columns_store(columns, &writer->sink, &header, err))
 		return -1;
-	for (size_t plane = 0; plane < 2 * (1 + (size_t)writer->nr_counters); plane++) {
-		if (sink_add(sink, columns->planes + plane * columns->room, head.rows, err))
-			return -1;
-	}
-	columns_reset(columns);
 	return writer_end_chunk(writer, header, err);
 }
 
