@@ -7,6 +7,7 @@
 
 #include "base/human.h"
 #include "export/html.h"
+#include "profile/caveats.h"
 #include "trace/reader.h"
 
 #define html_format(html, ...) arena_printf(&(html)->arena, __VA_ARGS__)
@@ -30,38 +31,22 @@ static void html_add_title(struct html *html)
 	html_add_text(html, html->report, "title", title);
 }
 
-static void html_add_warnings(struct html *html)
+static void html_add_caveat(void *context, enum caveat_level level, const char *text)
 {
-	struct json_object *warnings =
-		html_add(html, html->report, "warnings", json_object_new_array());
-	const struct profile *profile = html->profile;
-	const struct profile_quality *quality = &profile->quality;
-	const struct {
-		uint64_t count;
-		const char *text;
-	} losses[] = {
-		{ quality->lost_records,
-		  "records were lost. Record with a larger -b, or a filter." },
-		{ quality->malformed, "records made no sense and were skipped." },
-		{ quality->unnamed_frames, "calls have no symbol, and are shown by address." },
-		{ quality->pathless_calls, "calls are filed under [too many paths]." },
-		{ quality->invalid_stretches,
-		  "stretches have no counter readings: those sums are low." },
-		{ quality->shared_sites,
-		  "functions had another tracer on them: their cost is high." },
-		{ profile->calibrated ? quality->unpriced_hooks : 0,
-		  "hook runs had no calibration, and their cost is still in." },
-	};
+	struct html *html = context;
 
-	for (size_t i = 0; i < ARRAY_SIZE(losses); i++)
-		if (losses[i].count)
-			html_add_text(html, warnings, NULL,
-				      html_format(html, "%s %s", human_count(losses[i].count).text,
-						  losses[i].text));
-	for (size_t i = 0; i < profile->source_count; i++)
-		vec_for_each(text, &profile->sources[i].trace->warnings)
-			html_add_text(html, warnings, NULL,
-				      html_format(html, "%s: %s", html_trace_name(html, i), *text));
+	html_add_text(html,
+		      json_object_object_get(html->report,
+					     level == CAVEAT_NOTE ? "notes" : "warnings"),
+		      NULL, text);
+}
+
+static void html_add_caveats(struct html *html)
+{
+	html_add(html, html->report, "warnings", json_object_new_array());
+	html_add(html, html->report, "notes", json_object_new_array());
+	for (enum caveat_level level = CAVEAT_LOSS; level <= CAVEAT_NOTE; level++)
+		caveats_visit(html->profile, level, html_add_caveat, html);
 }
 
 static void html_add_fact(struct html *html, struct json_object *facts, const char *term,
@@ -110,9 +95,6 @@ static void html_add_facts(struct html *html)
 		{ "Records", quality->records },
 		{ "Lost records", quality->lost_records },
 		{ "Gaps", quality->gaps },
-		{ "Calls cut by a gap", quality->entries_lost + quality->exits_lost },
-		{ "Calls open at either end", quality->stale_exits + quality->never_returned },
-		{ "Calls past the depth limit", quality->too_deep },
 		{ "Call paths", html->profile->node_count - 1 },
 	};
 
@@ -167,7 +149,7 @@ static void html_add_calibration(struct html *html)
 void html_add_recording(struct html *html)
 {
 	html_add_title(html);
-	html_add_warnings(html);
+	html_add_caveats(html);
 	html_add_facts(html);
 	html_add_calibration(html);
 }

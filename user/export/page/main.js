@@ -55,6 +55,7 @@ function drawRecording(report) {
 	byId("warnings").append(...report.warnings.map(text => element("p", "", text)));
 	byId("warnings").hidden = !report.warnings.length;
 	drawFacts(byId("facts"), report.facts);
+	byId("notes").append(...report.notes.map(text => element("p", "note", text)));
 }
 
 /**

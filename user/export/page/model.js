@@ -30,6 +30,7 @@
  * @property {string[]} metrics
  * @property {number} metric The one to show first.
  * @property {string[]} warnings
+ * @property {string[]} notes
  * @property {[string, string][]} facts
  * @property {boolean} startRaw
  * @property {string[][][]} constants The rows of the calibration table, by metric.
