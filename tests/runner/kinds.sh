@@ -30,7 +30,7 @@ run_unit() {
 run_host() {
 	local main
 
-	for main in "$top"/user/*/main.c; do
+	for main in "$top"/user/*/main.c "$top"/tests/host/programs/*/main.c; do
 		build "asan/bin/$(basename "${main%/*}")" || return
 	done
 	PATH=$out/asan/bin:$PATH O=$out TESTS=$top/tests ARTIFACTS=$out/test/artifacts \
