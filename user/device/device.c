@@ -39,6 +39,20 @@ int device_check_version(const struct lprof_status *status, struct error *err)
 			 MISMATCH_ADVICE);
 }
 
+int device_check_idle(const struct lprof_status *status, struct error *err)
+{
+	if (status->state == LPROF_STATE_IDLE)
+		return 0;
+	if (status->state == LPROF_STATE_STOPPED)
+		return error_set(err,
+				 "the last recording is still being written by PID %u; "
+				 "'lprofctl stop' waits for that",
+				 status->reader);
+	return error_set(err,
+			 "already recording, with PID %u as the reader; run 'lprofctl stop' first",
+			 status->reader);
+}
+
 int device_status(int fd, struct lprof_status *status, struct error *err)
 {
 	*status = (struct lprof_status){ .size = sizeof(*status) };

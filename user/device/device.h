@@ -14,6 +14,8 @@
 int device_open(struct lprof_status *status, struct error *err);
 /* Fails if the module is of another release. That need not keep anyone from stopping it. */
 int device_check_version(const struct lprof_status *status, struct error *err);
+/* Fails if somebody else is recording. */
+int device_check_idle(const struct lprof_status *status, struct error *err);
 
 int device_status(int fd, struct lprof_status *status, struct error *err);
 /* The kernel's symbols, whatever kptr_restrict says. */

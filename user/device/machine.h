@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
-#include "device/request.h"
+#include "base/vec.h"
 
 /* The file at a formatted path, without its last newline, or NULL. The caller frees it. */
 char *machine_read(const char *format, ...) PRINTF_LIKE(1, 2);

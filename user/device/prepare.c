@@ -22,18 +22,6 @@
 #define WANT_CYCLE_COUNTER false
 #endif
 
-static int refuse_busy(const struct lprof_status *status, struct error *err)
-{
-	if (status->state == LPROF_STATE_STOPPED)
-		return error_set(err,
-				 "the last recording is still being written by PID %u; "
-				 "'lprofctl stop' waits for that",
-				 status->reader);
-	return error_set(err,
-			 "already recording, with PID %u as the reader; run 'lprofctl stop' first",
-			 status->reader);
-}
-
 static int check_pids(const u32_vec *pids, struct error *err)
 {
 	vec_for_each(pid, pids) {
@@ -126,8 +114,8 @@ static int explain_setup(struct recording *recording, int code, const struct lpr
 			 struct error *err)
 {
 	if (code == EBUSY && !device_status(recording->fd, &recording->status, err) &&
-	    recording->status.state != LPROF_STATE_IDLE)
-		return refuse_busy(&recording->status, err);
+	    device_check_idle(&recording->status, err))
+		return -1;
 	if (blames_counters(code) && counters_hardware(&recording->counters, LPROF_MAX_COUNTERS))
 		return counters_explain(&recording->counters, code, setup, err);
 	if (setup->error[0])
@@ -168,10 +156,9 @@ int recording_prepare(struct recording *recording, const struct request *request
 		.backlog.task_lives = task_lives,
 	};
 	recording->fd = device_open(&recording->status, err);
-	if (recording->fd < 0 || device_check_version(&recording->status, err))
+	if (recording->fd < 0 || device_check_version(&recording->status, err) ||
+	    device_check_idle(&recording->status, err))
 		return -1;
-	if (recording->status.state != LPROF_STATE_IDLE)
-		return refuse_busy(&recording->status, err);
 	if (check_pids(&request->pids, err) ||
 	    machine_choose_cpus(&request->cpus, &recording->cpus, err) ||
 	    pmus_scan(&recording->pmus, "", err))

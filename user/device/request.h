@@ -7,11 +7,6 @@
 
 #include "base/vec.h"
 
-/* Until base/vec.h's can walk a const vector. */
-#undef vec_for_each
-#define vec_for_each(item, v) \
-	for (__typeof__(*(v)->data) *item = (v)->data; item && item < (v)->data + (v)->len; item++)
-
 typedef VEC(const char *) name_vec;
 
 /* Zero means the default throughout. The strings belong to the caller. */

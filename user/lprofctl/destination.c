@@ -11,6 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/io.h"
 #include "base/parse.h"
 #include "base/text.h"
 
@@ -88,12 +89,23 @@ static int open_stream(struct destination *destination, const char *path, struct
 	return destination->path ? 0 : error_no_memory(err);
 }
 
+static int open_nameless(struct destination *destination, struct error *err)
+{
+	destination->path = strdup("a temporary file");
+	if (!destination->path)
+		return error_no_memory(err);
+	destination->fd = io_temporary(err);
+	return destination->fd < 0 ? -1 : 0;
+}
+
 int destination_open(struct destination *destination, const char *path, struct error *err)
 {
 	char target[PATH_MAX];
 	struct stat file;
 
 	*destination = (struct destination){ .fd = -1 };
+	if (!path)
+		return open_nameless(destination, err);
 	/* Unlike realpath(), stat() is subject to the kernel's guard against planted links. */
 	if (stat(path, &file)) {
 		if (errno != ENOENT)

@@ -15,7 +15,7 @@ struct destination {
 	char *old;
 };
 
-/* Close it after a failure too. */
+/* A @path of NULL gives a file without a name. Close it after a failure too. */
 int destination_open(struct destination *destination, const char *path, struct error *err);
 void destination_close(struct destination *destination);
 

@@ -10,11 +10,8 @@ static int record_until_interrupted(const struct options *options)
 	struct error err;
 	int status;
 
-	if (session_open(&session, options, &err) ||
-	    destination_commit(&session.destination, &err)) {
-		session_close(&session);
-		return fail(&err);
-	}
+	if (session_open(&session, options, &err) || destination_commit(&session.destination, &err))
+		return session_abandon(&session, &err);
 	say("recording to %s; end it with Ctrl-C", session.destination.path);
 	status = session_run(&session, -1);
 	session_close(&session);
@@ -34,8 +31,7 @@ static int record_child(const struct options *options, struct child *child)
 
 	if (session_open(&session, options, &err) || child_release(child, &err) ||
 	    destination_commit(&session.destination, &err)) {
-		session_close(&session);
-		status = fail(&err);
+		status = session_abandon(&session, &err);
 		child_wait(child, session.signals);
 		return status;
 	}

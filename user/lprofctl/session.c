@@ -35,7 +35,7 @@ static int catch_signals(struct session *session, struct error *err)
 	return session->signals < 0 ? error_errno(err, errno, "cannot catch signals") : 0;
 }
 
-bool session_interrupted(struct session *session)
+static bool session_interrupted(struct session *session)
 {
 	return read(session->signals, &session->interruption, sizeof(session->interruption)) > 0;
 }
@@ -49,11 +49,12 @@ int session_open(struct session *session, const struct options *options, struct 
 	    destination_open(&session->destination, options->output, err))
 		return -1;
 	if (recording_attach(recording, session->destination.fd, err))
-		return error_prefix(err, "%s", options->output);
+		return error_prefix(err, "%s", session->destination.path);
 	/* The busier the machine, the more there is to read and the less time to read it in. */
 	setpriority(PRIO_PROCESS, 0, PRIO_MIN);
 	if (recording_start(recording, err))
 		return -1;
+	session->started = true;
 	if (session_interrupted(session))
 		return error_set(err, "interrupted while starting; nothing was recorded");
 	vec_for_each(warning, &recording->events.warnings)
@@ -65,6 +66,17 @@ void session_close(struct session *session)
 {
 	destination_close(&session->destination);
 	recording_release(&session->recording);
+}
+
+int session_abandon(struct session *session, const struct error *cause)
+{
+	struct error ignored;
+
+	/* Without a report, the module's last recording would seem to have lost its reader. */
+	if (session->started)
+		device_report(session->recording.fd, EXIT_FAILURE, cause->text, &ignored);
+	session_close(session);
+	return fail(cause);
 }
 
 /* What waits in the rings is written too, so judge it by how well the rest was compressed. */

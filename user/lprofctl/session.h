@@ -15,6 +15,7 @@
 struct session {
 	const struct options *options;
 	bool background;
+	bool started;
 	struct recording recording;
 	struct destination destination;
 	int signals; /* a signalfd for those that end a recording */
@@ -23,13 +24,13 @@ struct session {
 	char outcome[LPROF_TEXT_BYTES]; /* one line, after the run */
 };
 
-/* Returns with the kernel hooked, and prints any advice. Close it after a failure too. */
+/* Returns with the kernel hooked, and prints any warnings. Abandon it after a failure. */
 int session_open(struct session *session, const struct options *options, struct error *err);
 /* Releases the device. The signals stay blocked, and session->signals stays open. */
 void session_close(struct session *session);
+/* Closes one that will not be run, prints why, and returns an exit status. */
+int session_abandon(struct session *session, const struct error *cause);
 
-/* Takes a signal that has come, if any. */
-bool session_interrupted(struct session *session);
 /*
  * Reads until the recording stops, a signal comes or @end (unless -1) is readable, then completes
  * the trace. Returns an exit status, and leaves the outcome both here and with the module.

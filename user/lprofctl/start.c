@@ -73,10 +73,11 @@ static int run_reader(const struct options *options, int ready)
 
 	setsid();
 	if (session_open(&session, options, &err) || check_awaited(ready, &err) ||
-	    destination_commit(&session.destination, &err) || (announce(&session), detach(&err))) {
-		session_close(&session);
-		return fail(&err);
-	}
+	    destination_commit(&session.destination, &err))
+		return session_abandon(&session, &err);
+	announce(&session);
+	if (detach(&err))
+		return session_abandon(&session, &err);
 	session.background = true;
 	io_write(ready, "", 1);
 	close(ready);

@@ -1,0 +1,30 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# How fast the reader empties the rings, on the host, with the records of a real trace.
+
+build drain
+[[ -s trace.bin ]] || guest --kernel 6.12-arm64 --dir . '
+	insmod /lprof.ko
+	lprofctl start -b 128M
+	for i in 1 2; do
+		{ find /sys -name "no such file"; tar -c /usr/lib | wc -c; } >/dev/null 2>&1 &
+	done
+	wait
+	lprofctl stop' >&2
+
+figures=$(drain trace.bin)
+read -r bytes stored records drain copy write <<<"$figures"
+
+# rate NAME SECONDS BYTES_WRITTEN
+rate() {
+	row "$1" "$(calc %.0f "$bytes / $2 / 1e6")" "$(calc %.1f "$records / $2 / 1e6")" \
+		"$(calc %.2f "$2 / $write")" "$(calc %.1f "$3 / 1e6")"
+}
+
+echo "$records records of an arm64 guest, in CPU time on $(host)"
+{
+	row '' 'ring MB/s' 'M records/s' 'time / write' 'file MB'
+	rate "lprofctl's drain" "$drain" "$stored"
+	rate 'write() of the rings' "$write" "$bytes"
+	rate 'memcpy() of the rings' "$copy" 0
+} | table
