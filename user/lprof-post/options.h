@@ -43,10 +43,10 @@ struct request {
 struct option_spec {
 	const char *name;
 	char letter;
+	unsigned int view_flag; /* if only some views take it */
 	const char *argument; /* NULL if it takes none */
 	const char *help;
 	int (*take)(struct request *request, const char *text, struct error *err);
-	unsigned int view_flag; /* if only some views take it */
 };
 
 /* Ends with an option that has no help. */
