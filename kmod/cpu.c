@@ -10,6 +10,11 @@
 
 DEFINE_PER_CPU_ALIGNED(struct lprof_cpu, lprof_cpus);
 
+/*
+ * Between come_online() and go_offline(). The online mask is wider at both ends, and a
+ * gate opened there would stay open through the CPU's absence, past the recording's end.
+ */
+static DEFINE_PER_CPU(bool, present);
 static int hotplug_state;
 
 int lprof_cpus_create(struct lprof_recording *recording, struct lprof_setup *setup)
@@ -56,7 +61,7 @@ static void open_gate(void *unused)
 {
 	struct lprof_cpu *cpu = lprof_this_cpu();
 
-	if (cpu->stale)
+	if (cpu->stale || !this_cpu_read(present))
 		return;
 	cpu->max_depth = cpu->recording->filter.depth;
 	cpu->idle = is_idle_task(current);
@@ -102,9 +107,9 @@ void lprof_cpus_revive(struct lprof_recording *recording)
 	unsigned int id;
 	u32 failed;
 
-	for_each_cpu_and(id, recording->cpus, cpu_online_mask) {
+	for_each_cpu(id, recording->cpus) {
 		cpu = per_cpu_ptr(&lprof_cpus, id);
-		if (!READ_ONCE(cpu->stale))
+		if (!READ_ONCE(cpu->stale) || !READ_ONCE(per_cpu(present, id)))
 			continue;
 
 		/* If it leaves again from here on, it is stale again and its gate stays shut. */
@@ -126,12 +131,15 @@ void lprof_cpus_revive(struct lprof_recording *recording)
 /* perf and tracepoints take the hotplug lock, so the real work waits for a worker. */
 static int come_online(unsigned int id)
 {
+	WRITE_ONCE(per_cpu(lprof_cpus, id).stale, true);
+	WRITE_ONCE(per_cpu(present, id), true);
 	lprof_recording_review();
 	return 0;
 }
 
 static int go_offline(unsigned int id)
 {
+	WRITE_ONCE(per_cpu(present, id), false);
 	WRITE_ONCE(per_cpu(lprof_cpus, id).stale, true);
 	close_gate(NULL);
 	return 0;
@@ -139,8 +147,8 @@ static int go_offline(unsigned int id)
 
 int __init lprof_cpus_init(void)
 {
-	hotplug_state = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN, "lprof:online", come_online,
-						  go_offline);
+	hotplug_state =
+		cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "lprof:online", come_online, go_offline);
 	return min(hotplug_state, 0);
 }
 
