@@ -6,7 +6,7 @@
 void lprof_side_init(struct lprof_side_ring *side, const struct lprof_memory *memory)
 {
 	side->memory = memory;
-	raw_spin_lock_init(&side->lock);
+	side->lock = (arch_spinlock_t)__ARCH_SPIN_LOCK_UNLOCKED;
 }
 
 static struct lprof_side *reserve(struct lprof_side_ring *side, u32 bytes)
@@ -37,11 +37,12 @@ bool lprof_side_write(struct lprof_side_ring *side, enum lprof_side_type type, c
 	struct lprof_side *message;
 	unsigned long flags;
 
-	raw_spin_lock_irqsave(&side->lock, flags);
+	raw_local_irq_save(flags);
+	arch_spin_lock(&side->lock);
 	message = reserve(side, bytes);
 	if (message) {
 		memset((void *)message + bytes - 8, 0, 8);
-		*message = (struct lprof_side){ bytes, type, smp_processor_id(), lprof_clock() };
+		*message = (struct lprof_side){ bytes, type, raw_smp_processor_id(), lprof_clock() };
 		memcpy(message + 1, body, body_bytes);
 		if (data_bytes)
 			memcpy((void *)(message + 1) + body_bytes, data, data_bytes);
@@ -51,6 +52,7 @@ bool lprof_side_write(struct lprof_side_ring *side, enum lprof_side_type type, c
 	} else {
 		WRITE_ONCE(control->lost, control->lost + 1);
 	}
-	raw_spin_unlock_irqrestore(&side->lock, flags);
+	arch_spin_unlock(&side->lock);
+	raw_local_irq_restore(flags);
 	return message;
 }

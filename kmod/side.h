@@ -11,7 +11,11 @@
 
 struct lprof_side_ring {
 	const struct lprof_memory *memory;
-	raw_spinlock_t lock; /* protects the rest, and the ring's control */
+	/*
+	 * Protects the rest, and the ring's control. It is kept from lockdep, which does
+	 * not see a note turn interrupts off; nothing nests inside it.
+	 */
+	arch_spinlock_t lock;
 	u64 head;
 	u64 consumed;
 	bool bad_tail;
