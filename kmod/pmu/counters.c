@@ -63,7 +63,8 @@ static void try_reading(void *data)
 		trial->err = -ENOSPC;
 		return;
 	}
-	if (!lprof_pmu_readable(trial->event)) {
+	/* The software PMUs have no registers, and one of them is called cpu_clock. */
+	if (is_software_event(trial->event) || !lprof_pmu_readable(trial->event)) {
 		trial->err = -ENODEV;
 		return;
 	}
