@@ -9,21 +9,24 @@
 #include "hook/unexported.h"
 #include "recording.h"
 
-static void unfollow_cpus(void)
-{
-	lprof_cpus_exit();
-	lprof_recording_exit();
-}
-
 static int __init lprof_init(void)
 {
-	int err = lprof_unexported_init() ?: lprof_filter_init() ?: lprof_cpus_init();
+	int err = lprof_unexported_init() ?: lprof_filter_init() ?: lprof_recording_init();
 
 	if (err)
 		return err;
+	err = lprof_cpus_init();
+	if (err)
+		goto no_cpus;
 	err = lprof_device_init();
 	if (err)
-		unfollow_cpus();
+		goto no_device;
+	return 0;
+
+no_device:
+	lprof_cpus_exit();
+no_cpus:
+	lprof_recording_exit();
 	return err;
 }
 module_init(lprof_init);
@@ -31,7 +34,8 @@ module_init(lprof_init);
 static void __exit lprof_exit(void)
 {
 	lprof_device_exit();
-	unfollow_cpus();
+	lprof_cpus_exit();
+	lprof_recording_exit();
 }
 module_exit(lprof_exit);
 

@@ -339,13 +339,21 @@ static void review(struct work_struct *work)
 }
 
 static DECLARE_WORK(review_work, review);
+/* Unbound: the CPU that asks for a review may be the one that the hooks are starving. */
+static struct workqueue_struct *reviews;
 
 void lprof_recording_review(void)
 {
-	queue_work(system_long_wq, &review_work);
+	queue_work(reviews, &review_work);
+}
+
+int __init lprof_recording_init(void)
+{
+	reviews = alloc_workqueue("lprof", WQ_UNBOUND | WQ_HIGHPRI, 1);
+	return reviews ? 0 : -ENOMEM;
 }
 
 void lprof_recording_exit(void)
 {
-	cancel_work_sync(&review_work);
+	destroy_workqueue(reviews);
 }

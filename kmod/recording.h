@@ -67,6 +67,7 @@ static inline bool lprof_recording_halted(const struct lprof_recording *recordin
 
 /* Has a worker finish a halted recording, or revive its CPUs. Not for hooks or NMIs. */
 void lprof_recording_review(void);
+int lprof_recording_init(void);
 void lprof_recording_exit(void);
 
 #endif
