@@ -91,13 +91,14 @@ select_stock() {
 }
 
 select_tree() {
-	local arch=amd64 image=arch/x86/boot/bzImage
+	local name=${1##*/} arch=amd64 image=arch/x86/boot/bzImage
 
 	[[ -f $1/include/config/kernel.release ]] || die "$1 is not a built kernel tree"
 	if grep -q '^CONFIG_ARM64=y' "$1/.config"; then
 		arch=arm64 image=arch/arm64/boot/Image
 	fi
-	kernel=([name]=${1##*/}-$arch [arch]=$arch [release]=$(<"$1/include/config/kernel.release")
+	kernel=([name]=${name%-"$arch"}-$arch [arch]=$arch
+		[release]=$(<"$1/include/config/kernel.release")
 		[image]=$1/$image [kdir]=$1 [config]=$1/.config [modules]=$1 [toolchain]='')
 }
 
