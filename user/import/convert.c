@@ -48,30 +48,39 @@ static int cpu_fit(const struct timeline *timeline, const struct timeline_cpu *c
 	return 1 + (event->depth + (event->kind == GRAPH_EXIT) == depth);
 }
 
+/* A task that no banner mentions has a CPU to itself. */
+static uint32_t spare_cpu(const struct timeline *timeline)
+{
+	uint32_t unused = 0;
+
+	for (size_t i = 0; i < MIN(timeline->cpus.len, MOST_GUESSED_CPUS); i++) {
+		if (timeline->cpus.data[i]->shown_pid >= TIMELINE_UNNAMED_PID)
+			return timeline->cpus.data[i]->number;
+	}
+	/* Once writing has begun, the list of CPUs is fixed. */
+	if (timeline->writer || timeline->cpus.len >= MOST_GUESSED_CPUS)
+		return (*vec_last(&timeline->cpus))->number;
+	while (map_find(&timeline->cpus_by_number, unused))
+		unused++;
+	return unused;
+}
+
 /* Without the CPU column, banners still say which task is on which CPU. */
 static uint32_t guess_cpu(const struct timeline *timeline, const struct graph_event *event)
 {
 	const struct timeline_cpu *best = timeline->last_cpu;
 	int best_fit = best ? cpu_fit(timeline, best, event) : 0;
-	uint32_t unused = 0;
 
 	for (size_t i = 0; i < MIN(timeline->cpus.len, MOST_GUESSED_CPUS); i++) {
 		const struct timeline_cpu *cpu = timeline->cpus.data[i];
 		int fit = cpu_fit(timeline, cpu, event);
 
-		/* A task that no banner mentions has a CPU to itself. */
-		if (!fit && !best_fit && cpu->shown_pid >= TIMELINE_UNNAMED_PID)
-			return cpu->number;
 		if (fit > best_fit) {
 			best = cpu;
 			best_fit = fit;
 		}
 	}
-	if (best && best_fit)
-		return best->number;
-	while (unused + 1 < MOST_GUESSED_CPUS && map_find(&timeline->cpus_by_number, unused))
-		unused++;
-	return unused;
+	return best && best_fit ? best->number : spare_cpu(timeline);
 }
 
 static int timeline_banner(struct timeline *timeline, struct timeline_cpu *cpu,

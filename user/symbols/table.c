@@ -54,9 +54,9 @@ static bool symbol_has_name(const struct symbol *symbol, const char *name)
 /* The vectors have room for every source. */
 static void symtab_add(struct symtab *table, const struct trace_symbol *source)
 {
-	struct symbol *last = table->symbols.len ? vec_last(&table->symbols) : NULL;
+	struct symbol *last = table->symbols.len ? vec_last(&table->symbols) : table->symbols.data;
 
-	if (last && last->address == source->address && last->time == source->time) {
+	if (table->symbols.len && last->address == source->address && last->time == source->time) {
 		last->size = MAX(last->size, source->size);
 		last->flags |= source->flags;
 		if (!symbol_has_name(last, source->name)) {
