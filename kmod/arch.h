@@ -18,12 +18,15 @@ struct lprof_time {
 
 #include <asm/tsc.h>
 
-/* The fence keeps the measured code's last instructions on their side of the reading. */
+/*
+ * The fences keep the measured code on its own side of the reading. Without the second, a
+ * hook costs busy code more than it costs the empty function that calibration measures.
+ */
 static __always_inline struct lprof_time lprof_clock_read(void)
 {
 	struct lprof_time now;
 
-	asm volatile("lfence; rdtsc" : "=a"(now.low), "=d"(now.high) : : "memory");
+	asm volatile("lfence; rdtsc; lfence" : "=a"(now.low), "=d"(now.high) : : "memory");
 	return now;
 }
 

@@ -4,14 +4,14 @@
  * scratch block, and copies the records to the side ring. side.h lists the batches.
  */
 #include "calibrate/kernel/pass.h"
-#include "calibrate/kernel/targets.h"
 #include "calibrate/kernel/tracepoints.h"
 #include "error.h"
 #include "note.h"
 #include "record.h"
 #include "recording.h"
 
-#define ROUNDS 16
+#include "calibrate/kernel/loops.h"
+
 /* Batches of notes are long and their constants matter less, so most rounds skip them. */
 #define NOTE_ROUND_EVERY 4
 
@@ -19,38 +19,19 @@
 static typeof(noop_fsync) *const volatile vmlinux_empty = noop_fsync;
 static typeof(noop_fsync) *const volatile vmlinux_twin = lprof_vmlinux_twin;
 
-/* Every loop has the store to @poke, though only DETOUR's aims it at the gate. */
-#define DEFINE_LOOP(name, turn)                                              \
-	static noinline bool name(unsigned long *poke, unsigned int columns) \
-	{                                                                    \
-		unsigned int left = LPROF_BATCH_TURNS;                       \
-		bool opened = lprof_record_stamp(columns);                   \
-                                                                             \
-		do {                                                         \
-			WRITE_ONCE(*poke, LPROF_GATE_SYNC);                  \
-			turn;                                                \
-			OPTIMIZER_HIDE_VAR(left);                            \
-		} while (--left);                                            \
-		return lprof_record_stamp(columns) & opened;                 \
-	}
-
-DEFINE_LOOP(loop_bare, barrier())
-DEFINE_LOOP(loop_twin, lprof_empty_twin())
-DEFINE_LOOP(loop_empty, lprof_empty())
-DEFINE_LOOP(loop_nested_twin, lprof_nested_twin())
-DEFINE_LOOP(loop_nested, lprof_nested())
 DEFINE_LOOP(loop_vmlinux_twin, vmlinux_twin(NULL, 0, 0, 0))
 DEFINE_LOOP(loop_vmlinux, vmlinux_empty(NULL, 0, 0, 0))
 DEFINE_LOOP(loop_probe, trace_lprof_calibration_probe(1, 2, 3, 4))
 DEFINE_LOOP(loop_event, trace_lprof_calibration_event(1, 2, 3, 4))
 
-static bool (*const loops[LPROF_BATCH_KINDS])(unsigned long *poke, unsigned int columns) = {
+static lprof_loop *const loops[LPROF_BATCH_KINDS] = {
 	[LPROF_BATCH_LOOP] = loop_bare,	      [LPROF_BATCH_TWIN] = loop_twin,
 	[LPROF_BATCH_EMPTY] = loop_empty,     [LPROF_BATCH_NESTED_TWIN] = loop_nested_twin,
 	[LPROF_BATCH_NESTED] = loop_nested,   [LPROF_BATCH_VMLINUX_TWIN] = loop_vmlinux_twin,
 	[LPROF_BATCH_VMLINUX] = loop_vmlinux, [LPROF_BATCH_REJECTED] = loop_empty,
 	[LPROF_BATCH_DETOUR] = loop_empty,    [LPROF_BATCH_PROBE] = loop_probe,
-	[LPROF_BATCH_EVENT] = loop_event,
+	[LPROF_BATCH_EVENT] = loop_event,     [LPROF_BATCH_CHAIN_TWIN] = loop_chain_twin,
+	[LPROF_BATCH_CHAIN] = loop_chain,
 };
 
 static bool is_needed(const struct lprof_cpu *cpu, enum lprof_batch kind, enum lprof_phase phase)
@@ -73,6 +54,9 @@ static bool is_needed(const struct lprof_cpu *cpu, enum lprof_batch kind, enum l
 		return notes;
 	case LPROF_BATCH_EVENT:
 		return recording->events.traced && notes;
+	case LPROF_BATCH_CHAIN_TWIN:
+	case LPROF_BATCH_CHAIN:
+		return recording->hooked && phase != LPROF_PHASE_PERIODIC;
 	default:
 		return recording->hooked;
 	}
@@ -170,7 +154,7 @@ void lprof_calibrate_cpus(struct lprof_recording *recording, const struct cpumas
 	unsigned int round, id;
 
 	/* One CPU at a time, so that they do not queue for the side ring with interrupts off. */
-	for (round = 0; round < ROUNDS; round++) {
+	for (round = 0; round < LPROF_PASS_ROUNDS; round++) {
 		for_each_cpu(id, cpus) {
 			smp_call_function_single(id, round_here, &phase, true);
 			cond_resched();
@@ -184,6 +168,7 @@ unsigned int lprof_calibration_targets(unsigned long *functions)
 
 	functions[count++] = (unsigned long)lprof_empty;
 	functions[count++] = (unsigned long)lprof_nested;
+	functions[count++] = (unsigned long)lprof_chain;
 	if (LPROF_MODULES_ARE_FAR)
 		functions[count++] = (unsigned long)noop_fsync;
 	return count;

@@ -9,8 +9,9 @@
 
 /* Enough to see a fraction of a coarse clock's tick, and still brief with interrupts off. */
 #define LPROF_BATCH_TURNS 64
+#define LPROF_PASS_ROUNDS 16 /* at start, and again at stop */
 #define LPROF_SCRATCH_BYTES SZ_128K
-#define LPROF_CALIBRATION_TARGETS 3
+#define LPROF_CALIBRATION_TARGETS 4
 
 struct cpumask;
 struct lprof_cpu;

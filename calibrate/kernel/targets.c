@@ -1,12 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * The empty functions, built with hook sites. So are the tracepoints' helpers, which are
- * then hooked whenever the kernel's own are.
- */
+/* The functions that the pass calls, built with hook sites. */
 #include "calibrate/kernel/targets.h"
-
-#define CREATE_TRACE_POINTS
-#include "calibrate/kernel/tracepoints.h"
 
 LPROF_OPAQUE int lprof_empty(void)
 {
@@ -19,7 +13,7 @@ LPROF_OPAQUE int lprof_nested(void)
 	return 0;
 }
 
-notrace u32 lprof_calibration_event_id(void)
+LPROF_OPAQUE unsigned long lprof_chain(unsigned long value)
 {
-	return event_lprof_calibration_event.event.type;
+	return lprof_chain_body(value);
 }

@@ -12,11 +12,29 @@
 #define LPROF_OPAQUE noinline __attribute__((__weak__))
 #endif
 
+/*
+ * Multiplications that each wait for the last, for longer than an exit hook takes to reach
+ * its reading. The core runs the hook meanwhile, as it does after a late cache miss.
+ */
+static __always_inline unsigned long lprof_chain_body(unsigned long value)
+{
+	unsigned int i;
+
+#pragma GCC unroll 80
+	for (i = 0; i < 80; i++) {
+		value *= value;
+		OPTIMIZER_HIDE_VAR(value);
+	}
+	return value;
+}
+
 int lprof_empty(void);
 int lprof_nested(void);
+unsigned long lprof_chain(unsigned long value);
 
 int lprof_empty_twin(void);
 int lprof_nested_twin(void);
+unsigned long lprof_chain_twin(unsigned long value);
 /* The twin of noop_fsync(), the empty function that vmlinux exports. */
 int lprof_vmlinux_twin(struct file *file, loff_t start, loff_t end, int datasync);
 

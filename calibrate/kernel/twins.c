@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The empty functions as an untraced kernel runs them: with a no-op for a hook site. */
+/* The targets as an untraced kernel runs them: with a no-op for a hook site. */
 #include "arch.h"
 #include "calibrate/kernel/targets.h"
 
@@ -20,4 +20,10 @@ LPROF_OPAQUE int lprof_vmlinux_twin(struct file *file, loff_t start, loff_t end,
 {
 	asm volatile(LPROF_IDLE_SITE);
 	return 0;
+}
+
+LPROF_OPAQUE unsigned long lprof_chain_twin(unsigned long value)
+{
+	asm volatile(LPROF_IDLE_SITE);
+	return lprof_chain_body(value);
 }

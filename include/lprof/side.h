@@ -83,6 +83,9 @@ enum lprof_batch {
 	/* The kernel's helpers for these two may be hooked, and then surround the note. */
 	LPROF_BATCH_PROBE, /* passes a tracepoint whose probe writes a note */
 	LPROF_BATCH_EVENT, /* passes a trace event that is recorded as -t does; only with -t */
+	/* Only at start and stop. They show how much of a hook can hide behind a slow instruction. */
+	LPROF_BATCH_CHAIN_TWIN, /* calls the next one's twin */
+	LPROF_BATCH_CHAIN, /* calls a function that is one long chain of dependent instructions */
 	LPROF_BATCH_KINDS,
 };
 
