@@ -11,6 +11,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/macros.h"
+
 /* A percentile is within this fraction of the true one. The count and extremes are exact. */
 #define HISTOGRAM_ERROR (1.0 / 128)
 
@@ -21,7 +23,7 @@
 /* All zero is empty. */
 struct histogram {
 	uint64_t count;
-	int64_t min, max;
+	int64_t min, max; /* 0 while it is empty */
 	/* Allocated on first use. Negative values are in the second half, as their complement. */
 	uint64_t *pages[2 * HISTOGRAM_SIDE_PAGES];
 };
@@ -33,8 +35,28 @@ struct histogram_bucket {
 
 void histogram_release(struct histogram *histogram);
 
-/* Returns false if memory ran out. */
-bool histogram_add(struct histogram *histogram, int64_t value);
+/* The slow half of histogram_add(). */
+bool histogram_add_page(struct histogram *histogram, unsigned int page);
+
+/* Returns false if memory ran out. It is inline because the replay calls it for every exit. */
+static inline bool histogram_add(struct histogram *histogram, int64_t value)
+{
+	uint64_t magnitude = value < 0 ? ~value : value;
+	unsigned int shift =
+		63 - HISTOGRAM_PAGE_BITS - __builtin_clzll(magnitude | HISTOGRAM_PAGE_BUCKETS);
+	unsigned int leading = magnitude >> shift;
+	unsigned int page = shift + leading / HISTOGRAM_PAGE_BUCKETS;
+
+	if (value < 0)
+		page += HISTOGRAM_SIDE_PAGES;
+	if (unlikely(!histogram->pages[page]) && !histogram_add_page(histogram, page))
+		return false;
+	histogram->pages[page][leading % HISTOGRAM_PAGE_BUCKETS]++;
+	histogram->count++;
+	histogram->min = MIN(histogram->min, value);
+	histogram->max = MAX(histogram->max, value);
+	return true;
+}
 
 /* The value that this percentage of the values do not exceed; 0 if it is empty or NULL. */
 int64_t histogram_percentile(const struct histogram *histogram, double percent);

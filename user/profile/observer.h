@@ -15,7 +15,7 @@
 struct observed_task {
 	uint64_t id; /* unique in the profile, which a PID is not */
 	uint32_t pid, tgid;
-	char comm[16];
+	char comm[PROFILE_COMM_BYTES];
 	void *data; /* the observer's own; NULL at first; release it in task_ended() */
 };
 
@@ -48,7 +48,7 @@ struct observed_call {
 struct observed_event {
 	struct observed_place at;
 	const char *name; /* "system:event" */
-	const char *text; /* its fields, as the kernel would print them */
+	const char *text; /* "field=value field=value", as safe text */
 	uint32_t depth; /* as a call made at this point would have */
 	bool inside;
 };

@@ -23,6 +23,8 @@
 #define PROFILE_MAX_METRICS (2 + LPROF_MAX_COUNTERS + PROFILE_MAX_SUMS)
 /* No node is deeper, so it is safe to recurse over the tree. */
 #define PROFILE_MAX_DEPTH 1024
+/* Room for 15 bytes that all had to be escaped. */
+#define PROFILE_COMM_BYTES 64
 
 struct histogram;
 struct profile_observer;
@@ -114,7 +116,7 @@ struct profile_node {
 /* One life of a PID. Each CPU has its own idle task. */
 struct profile_task {
 	uint32_t pid, tgid;
-	char comm[16]; /* the latest name; NUL-terminated, otherwise any bytes */
+	char comm[PROFILE_COMM_BYTES]; /* the latest name, as safe text */
 	uint32_t trace; /* an index into profile.sources */
 	/* Above 1: past the limit on rows, tasks of one name share a row, with PID 0. */
 	uint64_t tasks;

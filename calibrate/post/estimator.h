@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Estimates a CPU's overhead model from its calibration rounds. It needs no trace file:
+ *
+ *	struct rounds rounds = { .columns = 1 };
+ *
+ *	for (each batch in memory)
+ *		rounds_add(&rounds, &batch);
+ *	estimator_fit(&model, &rounds);
+ *	rounds_release(&rounds);
+ */
+#ifndef LPROF_CALIBRATE_ESTIMATOR_H
+#define LPROF_CALIBRATE_ESTIMATOR_H
+
+#include "calibrate/post/rounds.h"
+
+/* Finishes @rounds first. Returns false when out of memory, with nothing to release. */
+bool estimator_fit(struct overhead_model *model, struct rounds *rounds);
+
+#endif

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Collects one CPU's calibration batches, and turns each round into a sample of every cost. */
+#ifndef LPROF_CALIBRATE_ROUNDS_H
+#define LPROF_CALIBRATE_ROUNDS_H
+
+#include "base/vec.h"
+#include "calibrate/post/batch.h"
+
+/* Beyond this many, periodic rounds are thinned out evenly. */
+#define ROUNDS_MOST 1024
+
+/*
+ * A round samples each enum overhead_kind, and one more. The two outer kinds and the extra one
+ * hold inner + outer, which a coarse clock measures far better than either part.
+ */
+#define ROUND_NESTED OVERHEAD_KINDS
+#define ROUND_TERMS (OVERHEAD_KINDS + 1)
+
+struct round {
+	uint64_t time;
+	uint32_t phase; /* enum lprof_phase */
+	uint32_t attempted; /* a bit for each term whose batch was run */
+	uint32_t turns; /* of its shortest batch */
+	double *terms; /* [column][ROUND_TERMS]; NaN where there is no sample */
+};
+
+/* Set "columns" and zero the rest. */
+struct rounds {
+	unsigned int columns;
+	VEC(struct round) kept;
+	uint32_t seen;
+	uint32_t clock_step;
+
+	unsigned int thinned; /* one round in 2^thinned is kept */
+	struct round open;
+	uint32_t open_number;
+	uint32_t open_kinds; /* a bit for each enum lprof_batch that has come */
+	struct batch_turn batches[LPROF_BATCH_KINDS];
+};
+
+/* Batches come in the order they ran. These two return false when out of memory. */
+bool rounds_add(struct rounds *rounds, const struct trace_batch *batch);
+bool rounds_finish(struct rounds *rounds);
+void rounds_release(struct rounds *rounds);
+
+#endif

@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The trace events of one trace, and the fields of their records. */
+#ifndef LPROF_PROFILE_EVENT_H
+#define LPROF_PROFILE_EVENT_H
+
+#include "profile/draft.h"
+
+enum event_role {
+	EVENT_PLAIN,
+	EVENT_LOCK_BEGIN,
+	EVENT_LOCK_END,
+};
+
+struct event {
+	const struct trace_event_format *format;
+	const char *name; /* "system:event", which lasts as long as the profile */
+	enum event_role role;
+	bool parsed;
+	struct tep_event *layout; /* NULL until it is parsed, or if it cannot be */
+	const struct tep_format_field *sums[PROFILE_MAX_SUMS];
+	const struct tep_format_field *lock_address, *lock_flags;
+};
+
+struct event_table {
+	VEC(struct event) events;
+	struct map by_id; /* to an index */
+	struct tep_handle *tep;
+};
+
+/* An event's record, which may be shorter than its format says. */
+struct event_data {
+	const unsigned char *bytes;
+	size_t length;
+};
+
+/* Fails if the trace lacks an event or a field that is to be summed. */
+int event_table_init(struct event_table *table, struct draft *draft, struct trace *trace,
+		     struct error *err);
+void event_table_release(struct event_table *table);
+struct event *event_find(const struct event_table *table, uint32_t id);
+
+/* Sign-extended if the field is signed, and 0 if the field is NULL or lies outside the data. */
+uint64_t event_number(const struct tep_format_field *field, struct event_data data);
+/* "field=value field=value", as safe text. */
+void event_describe(struct event_table *table, struct event *event, struct event_data data,
+		    char *text, size_t room);
+
+#endif

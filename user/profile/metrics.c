@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Decides which metrics a profile has, and where each trace keeps them. */
+#include <stdio.h>
+#include <string.h>
+
+#include "profile/draft.h"
+
+static const char *counter_name(const struct trace_info *info, uint32_t counter)
+{
+	return (int32_t)counter == info->cycles_column ? "cycles" : info->counters[counter];
+}
+
+static int named_column(const struct trace_info *info, const char *name)
+{
+	if (!strcmp(name, "ns") ||
+	    (!strcmp(name, "cycles") && info->cycles_column == TRACE_CYCLES_CLOCK))
+		return 0;
+	for (uint32_t counter = 0; counter < info->nr_counters; counter++) {
+		if (!strcmp(name, counter_name(info, counter)))
+			return 1 + counter;
+	}
+	return -1;
+}
+
+int metrics_column(const struct draft *draft, const struct trace *trace, unsigned int metric)
+{
+	unsigned int first_sum = draft->profile.metric_count - draft->options->sum_count;
+
+	if (metric >= first_sum)
+		return 1 + trace->info.nr_counters + metric - first_sum;
+	return named_column(&trace->info, draft->profile.metrics[metric].name);
+}
+
+int profile_metric_find(const struct profile *profile, const char *name)
+{
+	for (unsigned int metric = 0; metric < profile->metric_count; metric++) {
+		if (!strcmp(profile->metrics[metric].name, name))
+			return metric;
+	}
+	return -1;
+}
+
+static void metrics_offer(struct profile *profile, const char *name, enum profile_metric_kind kind)
+{
+	for (size_t i = 0; i < profile->source_count; i++) {
+		if (named_column(&profile->sources[i].trace->info, name) < 0)
+			return;
+	}
+	if (profile_metric_find(profile, name) < 0)
+		profile->metrics[profile->metric_count++] = (struct profile_metric){ name, kind };
+}
+
+static int metrics_refuse(const struct profile *profile, const char *name, struct error *err)
+{
+	error_record(err, 0, false, "no metric '%s' in %s; choose from", name,
+		     profile->source_count > 1 ? "all of the traces" :
+						 profile->sources[0].trace->name);
+	for (unsigned int metric = 0; metric < profile->metric_count; metric++)
+		error_record_suffix(err, "%s %s", metric ? "," : "", profile->metrics[metric].name);
+	return -1;
+}
+
+int metrics_choose(struct draft *draft, struct error *err)
+{
+	const struct profile_options *options = draft->options;
+	struct profile *profile = &draft->profile;
+	const struct trace_info *first = &profile->sources[0].trace->info;
+	int chosen;
+
+	metrics_offer(profile, "ns", PROFILE_METRIC_NS);
+	metrics_offer(profile, "cycles",
+		      first->cycles_column == TRACE_CYCLES_CLOCK ? PROFILE_METRIC_TICKS :
+								   PROFILE_METRIC_COUNTER);
+	for (uint32_t counter = 0; counter < first->nr_counters; counter++)
+		metrics_offer(profile, counter_name(first, counter), PROFILE_METRIC_COUNTER);
+
+	if (options->sum_count > PROFILE_MAX_SUMS)
+		return error_usage(err, "at most %d fields can be summed", PROFILE_MAX_SUMS);
+	chosen = options->sum_count ? profile->metric_count : 0;
+	for (size_t i = 0; i < options->sum_count; i++) {
+		if (profile_metric_find(profile, options->sums[i]) >= 0)
+			return error_usage(err, "'%s' is a metric already", options->sums[i]);
+		profile->metrics[profile->metric_count++] =
+			(struct profile_metric){ options->sums[i], PROFILE_METRIC_SUM };
+	}
+
+	if (options->metric)
+		chosen = profile_metric_find(profile, options->metric);
+	if (chosen < 0)
+		return metrics_refuse(profile, options->metric, err);
+	profile->metric = chosen;
+	return 0;
+}
