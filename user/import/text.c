@@ -15,6 +15,7 @@
 #define TAB_COLUMNS 8
 
 struct text_tally {
+	bool has_title;
 	uint64_t lines;
 	uint64_t calls;
 	uint64_t untimed;
@@ -62,11 +63,14 @@ static int text_end_line(struct text_source *text, struct error *err)
 	text->line[text->length] = '\0';
 	text->length = 0;
 	tally->lines++;
+	tally->has_title |= !strcmp(text->line, "# tracer: function_graph");
 	result = line_parse(text->line, &event);
 	if (result == LINE_IGNORED)
 		return 0;
 	if (result != LINE_EVENT || !text_is_whole(text, &event)) {
-		tally->untimed += result == LINE_UNTIMED;
+		/* Without any column, a call looks like a line of C or shell. */
+		tally->untimed += result == LINE_UNTIMED &&
+				  (tally->has_title || tally->calls || event.cpu != GRAPH_UNKNOWN);
 		if (tally->calls && !tally->unknown_pending++ && !tally->unknown)
 			tally->first_unknown = tally->lines;
 		return 0;

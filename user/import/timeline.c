@@ -70,10 +70,10 @@ static int cpu_go_idle(struct timeline *timeline, struct timeline_cpu *cpu, stru
 
 	if (!idle)
 		return -1;
-	if (cpu->task != idle) {
+	if (cpu->task && cpu->task != idle)
 		cpu_switch_out(timeline, cpu);
+	if (!cpu->task)
 		cpu_switch_in(cpu, idle);
-	}
 	return 0;
 }
 
@@ -115,7 +115,10 @@ static int cpu_run_task(struct timeline *timeline, struct timeline_cpu *cpu,
 		return -1;
 	if (!announced)
 		time = MAX(time, task_earliest(timeline, task, event));
-	if (cpu->task && task->pid && time > cpu->builder.time) {
+	if (!cpu->task)
+		cpu_advance(cpu, time);
+	/* The replay takes a CPU's first task to have run there before, which would end its calls. */
+	if (task->pid && (cpu->builder.started ? time > cpu->builder.time : task->stint > 0)) {
 		if (cpu_go_idle(timeline, cpu, err))
 			return -1;
 		cpu_advance(cpu, time);
