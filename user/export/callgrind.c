@@ -95,21 +95,22 @@ static void callgrind_flush_edge(struct callgrind *out, uint32_t callee)
 	*edge = (struct callgrind_edge){ 0 };
 }
 
-static void callgrind_put_function(struct callgrind *out, const struct profile_function *function)
+/* @paths is the first of the function's call paths. */
+static void callgrind_put_function(struct callgrind *out, const struct profile_node *paths)
 {
 	int64_t self[PROFILE_MAX_METRICS] = { 0 };
 	const struct profile_node *node, *child;
 
-	for (node = function->nodes; node; node = node->next_of_function) {
+	for (node = paths; node; node = node->next_of_function) {
 		for (unsigned int metric = 0; metric < out->tree->profile->metric_count; metric++)
 			self[metric] += out->tree->costs[metric][node->index].self;
 		for (child = node->child; child; child = child->sibling)
 			callgrind_add_call(out, child);
 	}
 	putc('\n', out->stream);
-	callgrind_put_name(out, "fn", function->index);
+	callgrind_put_name(out, "fn", paths->function->index);
 	callgrind_put_costs(out, "0", self);
-	for (node = function->nodes; node; node = node->next_of_function)
+	for (node = paths; node; node = node->next_of_function)
 		for (child = node->child; child; child = child->sibling)
 			callgrind_flush_edge(out, child->function->index);
 }
@@ -120,16 +121,20 @@ static int callgrind_put_tree(struct export_tree *tree, FILE *stream, struct err
 	struct callgrind out = {
 		.tree = tree,
 		.stream = stream,
-		.edges = arena_alloc(&tree->arena, profile->function_count * sizeof(*out.edges)),
-		.named = arena_alloc(&tree->arena, profile->function_count * sizeof(*out.named)),
+		.edges = arena_alloc(&tree->arena,
+				     (profile->function_count + 1) * sizeof(*out.edges)),
+		.named = arena_alloc(&tree->arena,
+				     (profile->function_count + 1) * sizeof(*out.named)),
 	};
 
 	if (!out.edges || !out.named)
 		return error_no_memory(err);
 	callgrind_put_header(&out);
+	/* Without edges from the root, readers would miss the outermost calls in a total. */
+	callgrind_put_function(&out, profile->root);
 	for (size_t i = 0; i < profile->function_count && !ferror(stream); i++)
 		if (profile->functions[i]->nodes)
-			callgrind_put_function(&out, profile->functions[i]);
+			callgrind_put_function(&out, profile->functions[i]->nodes);
 	return 0;
 }
 

@@ -9,7 +9,6 @@
 #include <json-c/json.h>
 
 #include "base/map.h"
-#include "base/text.h"
 #include "export/export.h"
 #include "export/label.h"
 #include "profile/observer.h"
@@ -225,7 +224,6 @@ static int chrome_event(void *context, const struct observed_event *event)
 static int chrome_switched(void *context, const struct observed_switch *change)
 {
 	const struct observed_task *task = change->at.task;
-	char comm[TEXT_SAFE_BYTES(sizeof(task->comm))];
 	struct chrome *out = context;
 	struct chrome_track *track;
 
@@ -235,8 +233,7 @@ static int chrome_switched(void *context, const struct observed_switch *change)
 	track = chrome_cpu_track(out, &change->at);
 	if (!track)
 		return out->failure = ENOMEM;
-	chrome_begin_event(out, 'X', track, change->start_ns,
-			   chrome_quote(out, text_sanitize(comm, sizeof(comm), task->comm)));
+	chrome_begin_event(out, 'X', track, change->start_ns, chrome_quote(out, task->comm));
 	chrome_put_duration(out, change->at.time_ns - change->start_ns);
 	fprintf(out->stream, ",\"cat\":\"task\",\"args\":{\"pid\":%u}", task->pid);
 	return chrome_end_event(out);
@@ -255,17 +252,16 @@ static int chrome_mark(void *context, const struct profile_mark *mark)
 /* A task is named at its end, after any exec. */
 static void chrome_task_ended(void *context, struct observed_task *task)
 {
-	char comm[TEXT_SAFE_BYTES(sizeof(task->comm))], title[sizeof(comm) + 16];
+	char title[sizeof(task->comm) + 16];
 	struct chrome_track *track = task->data;
 
 	if (!track)
 		return;
-	text_sanitize(comm, sizeof(comm), task->comm);
-	snprintf(title, sizeof(title), "%s-%u", comm, task->pid);
+	snprintf(title, sizeof(title), "%s-%u", task->comm, task->pid);
 	chrome_put_title(context, track, false,
-			 task->pid && track->tid != task->pid ? title : comm);
+			 task->pid && track->tid != task->pid ? title : task->comm);
 	if (task->pid && task->pid == (task->tgid ?: task->pid))
-		chrome_put_title(context, track, true, comm);
+		chrome_put_title(context, track, true, task->comm);
 	free(track);
 }
 

@@ -20,8 +20,9 @@ int export_replay(struct export_job *job, struct error *err)
 {
 	if (profile_build(&job->profile, job->traces, job->trace_count, &job->options, err))
 		return -1;
-	if (job->profile->root->child)
-		return 0;
+	for (unsigned int i = 0; i < job->profile->metric_count; i++)
+		if (job->profile->root->stats.cost[i].raw_total)
+			return 0;
 	return error_set(err, "there are no calls to export; %s",
 			 job->profile->sample_count ? "see the samples with --view samples" :
 						      "record for longer, or with a wider filter");

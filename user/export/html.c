@@ -32,23 +32,14 @@ struct html_column {
 	unsigned int metric;
 };
 
-/* The page's function 0 is the root, so it trades places with the one that the profile has there. */
-static uint32_t html_function_index(const struct profile *profile, uint32_t index)
-{
-	uint32_t root = profile->root->function->index;
-
-	if (index == root)
-		return 0;
-	return index ?: root;
-}
-
 static int64_t html_column_value(const struct html_column *column, const struct profile_node *node)
 {
 	switch (column->kind) {
 	case HTML_PARENT:
 		return node->parent ? node->parent->index : 0;
 	case HTML_FUNCTION:
-		return html_function_index(column->profile, node->function->index);
+		/* The root's function comes first on the page. */
+		return node->parent ? node->function->index + 1 : 0;
 	case HTML_CALLS:
 		return (int64_t)node->stats.calls;
 	case HTML_RAW:
@@ -162,8 +153,9 @@ static void html_add_profile(struct html *html)
 	for (unsigned int i = 0; i < profile->metric_count; i++)
 		html_add_text(html, array, NULL, profile->metrics[i].name);
 	array = html_add(html, html->report, "functions", json_object_new_array());
-	for (uint32_t i = 0; i < profile->function_count; i++)
-		html_add_function(html, array, profile->functions[html_function_index(profile, i)]);
+	html_add_function(html, array, profile->root->function);
+	for (size_t i = 0; i < profile->function_count; i++)
+		html_add_function(html, array, profile->functions[i]);
 	html_add_paths(html);
 }
 

@@ -156,10 +156,8 @@ static void pprof_put_sample(struct pprof *out, const struct profile_node *node)
 		return;
 
 	sample.location_ids = stack;
-	do {
+	for (; node->parent; node = node->parent)
 		stack[sample.n_location_ids++] = node->function->index + 1;
-		node = node->parent;
-	} while (node && node->depth);
 
 	part.n_samples = 1;
 	part.samples = (Pprof__Sample *[]){ &sample };
@@ -178,7 +176,8 @@ static int pprof_put_tree(struct export_tree *tree, FILE *stream, struct error *
 	pprof_put_header(&out);
 	for (size_t i = 0; i < profile->function_count; i++)
 		pprof_put_function(&out, profile->functions[i]);
-	for (size_t i = 0; i < profile->node_count && !ferror(stream); i++)
+	/* The root has no cost of its own, and readers draw theirs. */
+	for (size_t i = 1; i < profile->node_count && !ferror(stream); i++)
 		pprof_put_sample(&out, &profile->nodes[i]);
 	pprof_deflate(&out, NULL, 0, Z_FINISH);
 

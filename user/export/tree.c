@@ -5,11 +5,14 @@
 
 static bool export_tree_fill(struct export_tree *tree, const struct profile *profile)
 {
+	size_t count = profile->function_count;
+
 	tree->profile = profile;
-	tree->labels = arena_alloc(&tree->arena, profile->function_count * sizeof(*tree->labels));
+	tree->labels = arena_alloc(&tree->arena, (count + 1) * sizeof(*tree->labels));
 	if (!tree->labels)
 		return false;
-	for (size_t i = 0; i < profile->function_count; i++) {
+	tree->labels[count] = profile->root->function->name;
+	for (size_t i = 0; i < count; i++) {
 		tree->labels[i] = label_function(&tree->arena, profile->functions[i]);
 		if (!tree->labels[i])
 			return false;

@@ -8,7 +8,7 @@
 
 struct export_tree {
 	const struct profile *profile;
-	const char **labels; /* by function index */
+	const char **labels; /* by function index; the root's comes after profile.functions */
 	const struct settled_cost *costs[PROFILE_MAX_METRICS]; /* by node index */
 	struct arena arena; /* a writer may use it too */
 };

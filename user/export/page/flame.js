@@ -44,7 +44,8 @@ class Flame {
 	 * @param {Float64Array} total
 	 */
 	place(frame, depth, total) {
-		const children = this.tree.children(frame.path).filter(path => total[path] > 0);
+		const children = this.tree.children(frame.path).filter(path => total[path] > 0)
+			.sort((a, b) => total[b] - total[a]);
 		const wanted = children.reduce((sum, path) => sum + total[path], 0);
 		const scale = frame.width / Math.max(wanted, total[frame.path]);
 		let x = frame.x;
