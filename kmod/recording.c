@@ -55,14 +55,17 @@ static int set_up(struct lprof_recording *recording, struct lprof_setup *setup)
 	if (!lprof_clock_hz())
 		return lprof_error(setup->error, -EOPNOTSUPP, "the cycle clock's rate is unknown");
 
-	err = choose_cpus(recording->cpus, setup) ?:
-						    lprof_counters_init(&recording->counters, setup);
+	err = choose_cpus(recording->cpus, setup);
+	if (!err)
+		err = lprof_counters_init(&recording->counters, setup);
 	if (err)
 		return err;
 	recording->mode = setup->mode;
 	recording->slot_bytes = LPROF_SLOT_BYTES(recording->counters.columns);
-	err = lprof_memory_create(&recording->memory, recording->cpus, recording->slot_bytes, setup) ?:
-		      lprof_cpus_create(recording, setup);
+	err = lprof_memory_create(&recording->memory, recording->cpus, recording->slot_bytes,
+				  setup);
+	if (!err)
+		err = lprof_cpus_create(recording, setup);
 	if (err)
 		return err;
 
@@ -137,10 +140,13 @@ static int attach(struct lprof_recording *recording, struct lprof_start *start)
 {
 	int err;
 
-	err = lprof_filter_create(&recording->filter, start, recording->counters.columns) ?:
-		      lprof_tasks_create(recording, start)				  ?:
-		      lprof_events_create(&recording->events, recording->cpus, start)	  ?:
-		      lprof_calibration_attach(start->error);
+	err = lprof_filter_create(&recording->filter, start, recording->counters.columns);
+	if (!err)
+		err = lprof_tasks_create(recording, start);
+	if (!err)
+		err = lprof_events_create(&recording->events, recording->cpus, start);
+	if (!err)
+		err = lprof_calibration_attach(start->error);
 	if (err || start->flags & LPROF_START_NO_CALLS)
 		return err;
 

@@ -10,18 +10,22 @@
 
 typedef bool lprof_loop(unsigned long *poke, unsigned int columns);
 
-/* Every loop has the store to @poke, though only DETOUR's aims it at the gate. */
+/*
+ * Every loop has the store to @poke, though only DETOUR's aims it at the gate. The count
+ * is hidden before the first stamp, so that all loops keep it in the same kind of register.
+ */
 #define DEFINE_LOOP(name, turn)                                              \
 	static noinline bool name(unsigned long *poke, unsigned int columns) \
 	{                                                                    \
 		unsigned long carried __maybe_unused = 3;                    \
 		unsigned int left = LPROF_BATCH_TURNS;                       \
-		bool opened = lprof_record_stamp(columns);                   \
+		bool opened;                                                 \
                                                                              \
+		asm volatile("" : "+r"(left) : : "memory");                  \
+		opened = lprof_record_stamp(columns);                        \
 		do {                                                         \
 			WRITE_ONCE(*poke, LPROF_GATE_SYNC);                  \
 			turn;                                                \
-			OPTIMIZER_HIDE_VAR(left);                            \
 		} while (--left);                                            \
 		return lprof_record_stamp(columns) & opened;                 \
 	}

@@ -225,8 +225,7 @@ int main(int argc, char **argv)
 
 	if (workload->prepare)
 		workload->prepare();
-	for (int i = 0; i < WARM_TURNS; i++)
-		workload->turn();
+	measure(workload, WARM_TURNS);
 	rename_tasks(workload, measured_name, true);
 	ns = measure(workload, strtol(argv[2], NULL, 10));
 	rename_tasks(workload, "syscalls", false);

@@ -75,7 +75,6 @@ KNOWN void known_tail(void)
 		start = ktime_get_mono_fast_ns();      \
 		do {                                   \
 			call;                          \
-			OPTIMIZER_HIDE_VAR(count);     \
 		} while (--count);                     \
 		ns = ktime_get_mono_fast_ns() - start; \
 		local_irq_enable();                    \
@@ -95,7 +94,6 @@ UNHOOKED void known_hot_loop(unsigned long thousands)
 {
 	do {
 		NOPS(998);
-		OPTIMIZER_HIDE_VAR(thousands);
 	} while (--thousands);
 }
 
