@@ -101,6 +101,18 @@ TEST(a_sleep_without_stamps_is_off_cpu_and_may_migrate)
 	assert_function("other", 1, 5000, 5000);
 }
 
+TEST(the_idle_task_waits_out_a_sleep_without_stamps)
+{
+	import(" 0)  <idle>-0  =>  a-1\n"
+	       " 0)               |  schedule() {\n"
+	       " 0)               |  /* sched_switch: a:1 [120] S ==> swapper/0:0 [120] */\n"
+	       " 0)  a-1  =>  <idle>-0\n"
+	       " 0)               |  /* sched_switch: swapper/0:0 [120] R ==> a:1 [120] */\n"
+	       " 0)  <idle>-0  =>  a-1\n"
+	       " 0) ! 100.000 us  |  }\n");
+	assert_function("schedule", 1, 0, 100000);
+}
+
 TEST(sched_switch_tells_preemption_and_flags_tell_interrupts)
 {
 	import("a b-c-1 [002] ..... 1.000000000: funcgraph_entry:           |  work() {\n"
@@ -182,6 +194,7 @@ int main(void)
 		cmocka_unit_test(durations_are_kept_whatever_the_stamps_were_rounded_to),
 		cmocka_unit_test(arguments_values_callers_and_modules),
 		cmocka_unit_test(a_sleep_without_stamps_is_off_cpu_and_may_migrate),
+		cmocka_unit_test(the_idle_task_waits_out_a_sleep_without_stamps),
 		cmocka_unit_test(sched_switch_tells_preemption_and_flags_tell_interrupts),
 		cmocka_unit_test(nothing_is_paired_across_a_loss),
 		cmocka_unit_test(a_cut_anywhere_invents_nothing),

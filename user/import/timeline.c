@@ -36,7 +36,12 @@ static uint64_t task_earliest(const struct timeline *timeline, const struct time
 static void cpu_switch_out(struct timeline *timeline, struct timeline_cpu *cpu)
 {
 	struct timeline_task *task = cpu->task;
+	struct timeline_frame *top = task_top(task);
 
+	if (top)
+		top->switched = true;
+	vec_for_each(frame, &task->frames)
+		frame->resume = 0;
 	cpu->builder.context = 0;
 	if (cpu->next_pid == GRAPH_UNKNOWN)
 		trace_builder_note(&cpu->builder, LPROF_NOTE_SWITCH, LPROF_SWITCH_SLEEPING, NULL,
@@ -85,10 +90,7 @@ static int task_resume_time(struct timeline *timeline, struct timeline_task *tas
 	struct timeline_frame *top = task_top(task);
 
 	*time = MAX(*time, task->left);
-	if (!top)
-		return 0;
-	top->switched = true;
-	if (survey->use_stamps)
+	if (!top || survey->use_stamps)
 		return 0;
 	if (timeline->resumes == survey->delays.len && !vec_push(&survey->delays))
 		return error_no_memory(err);
@@ -122,6 +124,8 @@ static int cpu_run_task(struct timeline *timeline, struct timeline_cpu *cpu,
 		if (cpu_go_idle(timeline, cpu, err))
 			return -1;
 		cpu_advance(cpu, time);
+		/* The idle task needs a last note now, even if it has announced its switch. */
+		cpu->next_pid = GRAPH_UNKNOWN;
 	}
 	if (cpu->task)
 		cpu_switch_out(timeline, cpu);

@@ -1,0 +1,66 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=dash
+# vm: --with trace-cmd
+# ci: none
+# One function_graph recording, saved in each way that this kernel has, gives the same counts.
+# tests/samples/graph-* are the files that this keeps.
+tracing=/sys/kernel/tracing
+functions='(vfs_|pipe_|anon_pipe_)(read|write)|rw_verify_area|schedule|ksys_sync|sync_bdevs'
+
+# trace-cmd copies all symbols and formats into its file, which is slow and makes it large.
+grep -E " ($functions|_stext|_etext)\$" /proc/kallsyms >kallsyms
+mount -o bind kallsyms /proc/kallsyms
+
+echo 0 >$tracing/tracing_on
+grep -xE "$functions" $tracing/available_filter_functions >$tracing/set_ftrace_filter
+echo function_graph >$tracing/current_tracer
+echo 1 >$tracing/events/sched/sched_switch/enable
+echo 1 >$tracing/tracing_on
+for word in one two three; do
+	sync
+	echo $word
+done | dd bs=1 of=/dev/null 2>/dev/null
+echo 'a marker } with(); braces {' >$tracing/trace_marker
+echo 0 >$tracing/tracing_on
+
+# calls FILE FUNCTION...
+calls() {
+	local file=$1
+	shift
+	lprof-post --format json "$file" 2>errors |
+		jq -r '. as $all | [$ARGS.positional[] as $name |
+			$all.functions[] | select(.name == $name).calls] | join(" ")' --args "$@"
+}
+
+cat $tracing/trace >graph.txt
+leaves=$(grep -c '|  *rw_verify_area(.*);' graph.txt)
+at_least 'dd reads and writes each byte' "$leaves" 28
+equal 'default options' "$(calls graph.txt ksys_sync rw_verify_area)" "3 $leaves"
+equal 'every line is understood' "$(cat errors)" ''
+
+for option in funcgraph-overhead funcgraph-overrun funcgraph-tail funcgraph-abstime funcgraph-proc \
+	latency-format funcgraph-retval funcgraph-args; do
+	[ -e $tracing/options/$option ] || continue
+	echo $((1 - $(cat $tracing/options/$option))) >$tracing/options/$option
+	cat $tracing/trace >graph.txt
+	equal "and $option turned over" "$(calls graph.txt ksys_sync rw_verify_area)$(cat errors)" \
+		"3 $leaves"
+done
+
+echo 0 >$tracing/options/funcgraph-cpu
+cat $tracing/trace >no-cpu.txt
+equal 'and no CPU column' "$(calls no-cpu.txt ksys_sync rw_verify_area)" "3 $leaves"
+
+echo 0 >$tracing/options/funcgraph-duration
+cat $tracing/trace >untimed.txt
+refuses 'text without durations' 1 funcgraph-duration lprof-post untimed.txt
+
+for system in "$tracing"/events/*/; do
+	case $system in
+	*/sched/ | */ftrace/) ;;
+	*) mount -t tmpfs none "$system" ;;
+	esac
+done
+trace-cmd extract -o graph.dat >/dev/null 2>&1
+equal 'trace.dat' "$(calls graph.dat ksys_sync rw_verify_area)" "3 $leaves"
+keep graph.txt graph.dat
