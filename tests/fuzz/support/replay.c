@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Replays whatever trace a fuzzer has got past the reader. */
+#include "profile/observer.h"
+#include "tests/fuzz/support/fuzz.h"
+
+static int ignore_call(void *context, const struct observed_call *call)
+{
+	(void)context;
+	fuzz_require(call->function->name);
+	return 0;
+}
+
+static void replay_with(struct trace *trace, const struct profile_options *options)
+{
+	struct profile *profile;
+	struct error err = { 0 };
+
+	if (profile_build(&profile, &trace, 1, options, &err))
+		fuzz_check_error(&err);
+	else
+		profile_free(profile);
+}
+
+void fuzz_replay(struct trace *trace)
+{
+	static const struct profile_observer observer = { .entered = ignore_call,
+							  .completed = ignore_call };
+
+	replay_with(trace, &(struct profile_options){ 0 });
+	replay_with(trace, &(struct profile_options){
+				   .calibrate = true,
+				   .overhead_given = trace->info.flags & TRACE_IMPORTED,
+				   .inner_ns = 10,
+				   .outer_ns = 20,
+				   .observer = &observer,
+			   });
+	trace_close(trace);
+}

@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Makes the trace that fuzzing starts from. */
+#include "tests/fuzz/support/fuzz.h"
+#include "trace/builder.h"
+
+#define TEXT 0xffffffff81000000ULL
+#define FUNCTION(number) (TEXT + 0x100ULL * (number))
+#define ITERATIONS 2
+
+static void seed_step(struct trace_builder *cpu)
+{
+	cpu->time += 50;
+	cpu->counters[0] += 20;
+}
+
+static void seed_call(struct trace_builder *cpu, unsigned int function)
+{
+	seed_step(cpu);
+	trace_builder_entry(cpu, FUNCTION(function));
+	seed_step(cpu);
+	trace_builder_exit(cpu, FUNCTION(function));
+}
+
+static void seed_names(struct trace_writer *writer, struct error *err)
+{
+	static const char *const names[] = { "vfs_read", "schedule", "irq_enter_rcu",
+					     "__traceiter_kmalloc" };
+	struct lprof_side_task task = { LPROF_TASK_SEEN, 7, 7, 0, "sh" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		fuzz_require(!trace_write_function(writer, 0, FUNCTION(i), 0x100, names[i],
+						   "vmlinux", err));
+	fuzz_require(!trace_write_function(writer, 3000, FUNCTION(1), 0, "late", "ext4", err));
+	fuzz_require(!trace_write_module(writer, 3000, "ext4", true, err));
+	fuzz_require(!trace_write_task(writer, 0, &task, err));
+	task = (struct lprof_side_task){ LPROF_TASK_FORKED, 8, 8, 7, "child" };
+	fuzz_require(!trace_write_task(writer, 1500, &task, err));
+	fuzz_require(!trace_write_mark(writer, 2000, "mark", err));
+}
+
+static void seed_batches(struct trace_writer *writer, uint32_t nr_counters, struct error *err)
+{
+	for (int kind = LPROF_BATCH_LOOP; kind <= LPROF_BATCH_NESTED; kind++) {
+		struct lprof_side_batch batch = { .kind = kind, .iterations = ITERATIONS };
+		struct trace_builder cpu = { .nr_counters = nr_counters };
+
+		trace_builder_stamp(&cpu);
+		for (int i = 0; i < ITERATIONS; i++) {
+			seed_step(&cpu);
+			if (kind == LPROF_BATCH_NESTED)
+				trace_builder_entry(&cpu, FUNCTION(1));
+			if (kind == LPROF_BATCH_NESTED || kind == LPROF_BATCH_EMPTY)
+				seed_call(&cpu, 0);
+			if (kind == LPROF_BATCH_NESTED)
+				trace_builder_exit(&cpu, FUNCTION(1));
+		}
+		trace_builder_stamp(&cpu);
+		fuzz_require(!trace_builder_write_batch(&cpu, writer, 0, batch, err));
+		trace_builder_free(&cpu);
+	}
+}
+
+/* The task goes to sleep on the first CPU and wakes up on the second. */
+static void seed_records(struct trace_writer *writer, uint32_t nr_counters, uint32_t index,
+			 struct error *err)
+{
+	struct trace_builder cpu = {
+		.nr_counters = nr_counters, .time = 1000 + 2000 * index, .pid = 7, .stint = index
+	};
+	uint64_t data = FUNCTION(0);
+
+	trace_builder_note(&cpu, LPROF_NOTE_START, 0, NULL, 0);
+	if (index)
+		trace_builder_exit(&cpu, FUNCTION(1));
+	trace_builder_entry(&cpu, FUNCTION(0));
+	seed_call(&cpu, 3);
+	cpu.context = LPROF_IN_HARDIRQ;
+	seed_call(&cpu, 2);
+	trace_builder_note(&cpu, LPROF_NOTE_TICK, 0, NULL, 0);
+	cpu.context = 0;
+	for (uint32_t type = LPROF_NOTE_FORK; !index && type <= LPROF_NOTE_TRIGGER; type++) {
+		seed_step(&cpu);
+		trace_builder_note(&cpu, type, 8, &data, sizeof(data));
+	}
+	trace_builder_entry(&cpu, FUNCTION(1));
+	trace_builder_note(&cpu, LPROF_NOTE_SWITCH, LPROF_SWITCH_SLEEPING, NULL, 0);
+	cpu.pid = 0;
+	cpu.lost = index;
+	seed_call(&cpu, 0);
+	trace_builder_note(&cpu, LPROF_NOTE_STOP, 0, NULL, 0);
+	fuzz_require(!trace_builder_write(&cpu, writer, index, err));
+	trace_builder_free(&cpu);
+}
+
+void fuzz_seed_trace(int fd, uint32_t nr_counters)
+{
+	static const uint32_t cpus[] = { 0, 3 };
+	struct trace_info info = {
+		.clock_hz = NS_PER_SECOND,
+		.text_base = TEXT,
+		.flags = TRACE_CALLS,
+		.cycles_column = TRACE_CYCLES_CLOCK,
+		.nr_counters = nr_counters,
+		.counters = { "instructions", "cache-misses" },
+		.nr_cpus = ARRAY_SIZE(cpus),
+		.cpus = cpus,
+	};
+	struct trace_event_format format = {
+		8, "lock",
+		"name: contention_begin\nID: 8\nformat:\n"
+		"\tfield:void * lock_addr;\toffset:0;\tsize:8;\tsigned:0;\n\n\n"
+		"print fmt: \"%p\", REC->lock_addr\n"
+	};
+	struct error err;
+	struct trace_writer *writer = trace_writer_new(fd, &info, &err);
+
+	fuzz_require(writer && !trace_writer_event_format(writer, &format, &err));
+	seed_names(writer, &err);
+	seed_batches(writer, nr_counters, &err);
+	for (uint32_t index = 0; index < ARRAY_SIZE(cpus); index++)
+		seed_records(writer, nr_counters, index, &err);
+	fuzz_require(!trace_writer_finish(
+		writer, &(struct trace_summary){ .started = 1000, .stopped = 5000 }, &err));
+	trace_writer_free(writer);
+}
