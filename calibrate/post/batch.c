@@ -80,6 +80,7 @@ static bool batch_is_pure(const struct batch_walk *walk, uint32_t kind, uint64_t
 	switch (kind) {
 	case LPROF_BATCH_EMPTY:
 	case LPROF_BATCH_VMLINUX:
+	case LPROF_BATCH_CHAIN:
 		return walk->calls == turns && walk->top_calls == turns && !walk->notes;
 	case LPROF_BATCH_NESTED:
 		return walk->calls == 2 * turns && walk->top_calls == turns && !walk->notes;

@@ -140,6 +140,7 @@ static void fit_column(struct fit *fit, unsigned int column)
 	struct overhead_model *model = fit->model;
 	const struct overhead_estimate *call = &model->estimates[OVERHEAD_OUTER][column];
 	struct robust nested = fit_average(fit, ROUND_NESTED, column, 0, fit->rounds->kept.len);
+	struct robust overlap = fit_average(fit, ROUND_OVERLAP, column, 0, fit->rounds->kept.len);
 	double disagreement;
 
 	for (unsigned int kind = 0; kind < OVERHEAD_KINDS; kind++)
@@ -151,6 +152,8 @@ static void fit_column(struct fit *fit, unsigned int column)
 		if (model->estimates[kind][column].samples)
 			model->estimates[kind][column].uncertainty += disagreement;
 	}
+	/* A core runs the exit hook while a call's last instructions wait, and no record shows it. */
+	model->estimates[OVERHEAD_INNER][column].uncertainty += fabs(overlap.mean);
 	model->noise[column] = call->spread * sqrt(fit->turns);
 	fit_separate_outer(model, column);
 }

@@ -10,11 +10,12 @@
 #define ROUNDS_MOST 1024
 
 /*
- * A round samples each enum overhead_kind, and one more. The two outer kinds and the extra one
+ * A round samples each enum overhead_kind, and two more. The two outer kinds and ROUND_NESTED
  * hold inner + outer, which a coarse clock measures far better than either part.
  */
 #define ROUND_NESTED OVERHEAD_KINDS
-#define ROUND_TERMS (OVERHEAD_KINDS + 1)
+#define ROUND_OVERLAP (OVERHEAD_KINDS + 1) /* how much less a call costs that ends in a stall */
+#define ROUND_TERMS (OVERHEAD_KINDS + 2)
 
 struct round {
 	uint64_t time;

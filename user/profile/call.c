@@ -61,21 +61,21 @@ void call_enter_interrupt(struct replay *replay, struct cpu *cpu)
 		open_interrupt(replay, cpu->task, cpu->info, false, cpu->time);
 }
 
-static void open_call(struct replay *replay, struct task *task, struct function *function,
+static void open_call(struct replay *replay, struct task *task, const struct site *site,
 		      const struct lprof_slot *slot, uint32_t flags, uint64_t time)
 {
 	struct frame *frame = task->top;
 	struct path *path = frame->path;
 
-	if (function->traits & TRAIT_TRACER || frame->flags & FRAME_TRACER) {
+	if (site->traits & TRAIT_TRACER || frame->flags & FRAME_TRACER) {
 		flags |= FRAME_TRACER;
 	} else {
-		path = path_child(&replay->tree, path, PATH_KEY(PATH_CALL, function->row.id));
+		path = path_child(&replay->tree, path, PATH_KEY(PATH_CALL, site->function->row.id));
 		frame->guess = path->parent == frame->path ? &path->next : &frame->path->first;
-		if (function->traits & TRAIT_WAITS && task->idle && !task->anchor)
+		if (site->traits & TRAIT_WAITS && task->idle && !task->anchor)
 			flags |= FRAME_WAITING;
 	}
-	if (function->traits & TRAIT_IRQ_EXIT)
+	if (site->traits & TRAIT_IRQ_EXIT)
 		flags |= FRAME_ENDS_IRQ;
 
 	frame = stack_open(replay, task, path, flags, time);
@@ -92,7 +92,7 @@ static void open_call(struct replay *replay, struct task *task, struct function 
 void call_entry(struct replay *replay, struct cpu *cpu, const struct lprof_slot *slot)
 {
 	uint64_t time = slot_time_after(slot, cpu->time);
-	struct function *function = replay_site(replay, slot->what, time)->function;
+	const struct site *site = replay_site(replay, slot->what, time);
 	struct task *task = cpu->task;
 	struct segment segment;
 	bool bracket;
@@ -102,18 +102,17 @@ void call_entry(struct replay *replay, struct cpu *cpu, const struct lprof_slot 
 	call_leave_interrupts(replay, cpu, slot->info, time);
 	if (task->top == task->frames && task->top->flags & FRAME_LOOSE &&
 	    !LPROF_INFO_DEPTH(slot->info) && !(slot->info & LPROF_IN_INTERRUPT) &&
-	    !(function->traits & TRAIT_IRQ_ENTER))
+	    !(site->traits & TRAIT_IRQ_ENTER))
 		stack_settle(replay, task);
 
 	segment_read(replay, cpu, slot, time, &segment);
 	segment_charge(replay, cpu, &segment,
-		       function->traits & TRAIT_VMLINUX ? OVERHEAD_OUTER_VMLINUX : OVERHEAD_OUTER);
+		       site->traits & TRAIT_VMLINUX ? OVERHEAD_OUTER_VMLINUX : OVERHEAD_OUTER);
 
-	bracket = function->traits & TRAIT_IRQ_ENTER &&
-		  !frame_has_trait(task->top, TRAIT_IRQ_ENTER);
+	bracket = site->traits & TRAIT_IRQ_ENTER && !frame_has_trait(task->top, TRAIT_IRQ_ENTER);
 	if (!task->excess && (bracket || starts_interrupt(task, slot->info)))
 		open_interrupt(replay, task, slot->info, bracket, time);
-	open_call(replay, task, function, slot, 0, time);
+	open_call(replay, task, site, slot, 0, time);
 }
 
 static struct frame *find_open_call(const struct task *task, uint32_t what)
@@ -146,7 +145,7 @@ static void close_call(struct replay *replay, struct task *task, uint64_t time)
 static void exit_without_entry(struct replay *replay, struct cpu *cpu,
 			       const struct lprof_slot *slot, uint64_t time)
 {
-	struct function *function = replay_site(replay, slot->what, time)->function;
+	const struct site *site = replay_site(replay, slot->what, time);
 	struct task *task = cpu->task;
 
 	if (task->after_gap)
@@ -159,16 +158,16 @@ static void exit_without_entry(struct replay *replay, struct cpu *cpu,
 	else if (task->top == task->frames && !(task->top->flags & FRAME_LOOSE))
 		stack_restart(replay, task, cpu->time);
 
-	if (task->top->flags & FRAME_LOOSE && !(function->traits & TRAIT_TRACER)) {
+	if (task->top->flags & FRAME_LOOSE && !(site->traits & TRAIT_TRACER)) {
 		charge_exit(replay, cpu, slot, time);
-		stack_adopt(replay, task, function, time);
+		stack_adopt(replay, task, site->function, time);
 		if (!LPROF_INFO_DEPTH(slot->info))
 			stack_settle(replay, task);
 		return;
 	}
 
 	/* All that is known of this call is the segment before its exit. */
-	open_call(replay, task, function, slot, FRAME_CUT | FRAME_UNSEEN, cpu->time);
+	open_call(replay, task, site, slot, FRAME_CUT | FRAME_UNSEEN, cpu->time);
 	charge_exit(replay, cpu, slot, time);
 	if (task->excess)
 		task->excess--;

@@ -22,8 +22,7 @@ static __attribute__((noinline)) struct path *fast_find_callee(struct replay *re
 	const struct site *site = replay_site(replay, what, time);
 	struct path *callee;
 
-	if (site->function->traits & TRAITS_SPECIAL || site->span.from ||
-	    site->span.until != UINT64_MAX)
+	if (site->traits & TRAITS_SPECIAL || site->span.from || site->span.until != UINT64_MAX)
 		return NULL;
 	callee = path_child(&replay->tree, top->path, PATH_KEY(PATH_CALL, site->function->row.id));
 	if (callee->parent != top->path)

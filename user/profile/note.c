@@ -58,6 +58,21 @@ static void task_depart(struct replay *replay, struct cpu *cpu, bool broken)
 		task_end(replay, task);
 }
 
+static bool task_is_selected(const struct replay *replay, const struct task *task)
+{
+	const struct observed_task *identity = &task->identity;
+
+	return task->cpu->selected &&
+	       selection_has_task(replay->selection, identity->pid, identity->tgid, identity->comm);
+}
+
+/* Its name or its PID has changed in mid-stint. */
+static void task_select_again(const struct replay *replay, struct task *task)
+{
+	task->ever_selected |= task->selected && window_has(replay, task->cpu->time);
+	stack_select(task, task_is_selected(replay, task));
+}
+
 /* A thread that execs carries on, without a switch, under its leader's PID. */
 static bool takes_leaders_pid(const struct cpu *cpu, const struct lprof_note *note)
 {
@@ -77,26 +92,20 @@ void note_approach(struct replay *replay, struct cpu *cpu)
 	cpu->next_time = (uint64_t)note->time_high << 32 | cpu->slot->time;
 	if (!task)
 		return;
-	if (cpu_has_gap(replay, cpu))
+	if (cpu_has_gap(replay, cpu)) {
 		task_depart(replay, cpu, true);
-	else if (note->pid != task->identity.pid && takes_leaders_pid(cpu, note))
+	} else if (note->pid != task->identity.pid && takes_leaders_pid(cpu, note)) {
 		task_change_pid(replay, task, note->pid, cpu->next_time);
-	else if (note->pid != task->identity.pid || note->stint != task->stint)
+		task_select_again(replay, task);
+	} else if (note->pid != task->identity.pid || note->stint != task->stint) {
 		task_depart(replay, cpu, false);
+	}
 }
 
 void note_finish(struct replay *replay, struct cpu *cpu)
 {
 	if (cpu->task)
 		task_depart(replay, cpu, true);
-}
-
-static bool task_is_selected(const struct replay *replay, const struct task *task)
-{
-	const struct observed_task *identity = &task->identity;
-
-	return task->cpu->selected &&
-	       selection_has_task(replay->selection, identity->pid, identity->tgid, identity->comm);
 }
 
 /* The task that a note names, if it has been seen before. It is on no CPU afterwards. */
@@ -110,7 +119,9 @@ static struct task *task_recall(struct replay *replay, struct cpu *cpu)
 		task_depart(replay, task->cpu, true);
 		task = task_find(replay, note->pid);
 	}
-	if (task && task_is_replaced(replay, task, cpu->next_time)) {
+	/* Its own fork can seem to come late, from a CPU whose clock is ahead. */
+	if (task && note->stint != task->stint + 1 &&
+	    task_is_replaced(replay, task, cpu->next_time)) {
 		task_end(replay, task);
 		task = NULL;
 	}
@@ -225,13 +236,14 @@ void note_replay(struct replay *replay, struct cpu *cpu)
 		call_leave_interrupts(replay, cpu, head->info, time);
 		segment_read(replay, cpu, head, time, &segment);
 		segment_charge(replay, cpu, &segment, note_overhead(LPROF_NOTE_TYPE(head->what)));
+	} else if (LPROF_NOTE_TYPE(head->what) == LPROF_NOTE_SYNC) {
+		/* The records resume at a hook, which may be deep in an interrupt. */
+		call_enter_interrupt(replay, cpu);
 	}
 	note_act(replay, cpu, note);
 	segment_read(replay, cpu, tail, slot_time_after(tail, time), &segment);
 	segment_give(replay, cpu, &segment, PROFILE_OWNER_TRACER);
-	if (task_catch_up(replay, cpu->task, cpu->time)) {
-		cpu->task->ever_selected |= cpu->task->selected && window_has(replay, time);
-		stack_select(cpu->task, task_is_selected(replay, cpu->task));
-	}
+	if (task_catch_up(replay, cpu->task, cpu->time))
+		task_select_again(replay, cpu->task);
 	cpu->slot = record_slot(tail, replay->trace->slot_bytes);
 }

@@ -46,6 +46,10 @@ const struct site *replay_site(struct replay *replay, uint32_t what, uint64_t ti
 		site->function = function_root(&replay->draft->functions, ROOT_UNKNOWN);
 		replay_no_memory(replay);
 	}
+	/* Nothing in another tracer's recording ran because of lprof. */
+	site->traits = site->function->traits;
+	if (replay->trace->info.flags & TRACE_IMPORTED)
+		site->traits &= ~TRAIT_TRACER;
 	return site;
 }
 

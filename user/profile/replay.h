@@ -70,6 +70,7 @@ struct pricing {
 
 struct site {
 	struct function *function;
+	uint32_t traits; /* those of the function that apply in this trace */
 	struct symbol_span span;
 };
 

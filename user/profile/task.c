@@ -46,7 +46,6 @@ static void task_take_news(const struct task_table *table, struct task *task, si
 
 	text_sanitize(task->identity.comm, sizeof(task->identity.comm), news->comm);
 	task->identity.tgid = news->tgid;
-	task->awaits_fork &= news->news != LPROF_TASK_FORKED;
 	task->next_news = index + 1;
 }
 
@@ -90,7 +89,7 @@ bool task_is_replaced(const struct replay *replay, const struct task *task, uint
 	for (size_t index = task->next_news;
 	     (news = news_of(&replay->tasks, index, task->identity.pid)) && news->time <= time;
 	     index++) {
-		if (news->news == LPROF_TASK_FORKED && !task->awaits_fork)
+		if (news->news == LPROF_TASK_FORKED)
 			return true;
 	}
 	return false;
@@ -136,7 +135,6 @@ struct task *task_new(struct replay *replay, struct cpu *cpu, const struct lprof
 	task->idle = !note->pid;
 	task->overrun = note->overrun;
 	task->after_gap = replay->seen_loss;
-	task->awaits_fork = !note->stint;
 	task->next_news = SIZE_MAX;
 	task->identity.id = replay->draft->next_task_id++;
 	if (task->idle)

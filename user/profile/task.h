@@ -93,7 +93,6 @@ struct task {
 	bool idle, selected, ever_selected;
 	bool broken; /* it left by a gap, not by a switch */
 	bool after_gap; /* an exit without an entry is not a stale one */
-	bool awaits_fork; /* it is new, and a CPU whose clock is ahead may yet announce it */
 
 	size_t next_news; /* in the task table's news; SIZE_MAX if there is no more */
 	struct observed_task identity;
