@@ -5,11 +5,14 @@
 build drain
 [[ -s trace.bin ]] || guest --kernel 6.12-arm64 --dir . '
 	insmod /lprof.ko
-	lprofctl start -b 128M
-	for i in 1 2; do
-		{ find /sys -name "no such file"; tar -c /usr/lib | wc -c; } >/dev/null 2>&1 &
+	lprofctl start --mode fill -b 32M
+	for _ in 1 2; do
+		while true; do
+			ls -lR /usr /sys/devices/system | wc
+			cat /proc/self/maps /proc/meminfo | sort
+		done >/dev/null &
 	done
-	wait
+	until lprofctl status | grep -q "^state: *idle"; do sleep 1; done
 	lprofctl stop' >&2
 
 figures=$(drain trace.bin)

@@ -29,8 +29,8 @@ struct backlog {
 
 void backlog_free(struct backlog *backlog);
 
-/* A rings_side_fn. */
-int backlog_add(void *backlog, const struct lprof_side *message, struct error *err);
+/* A rings_side_fn, whose context is the backlog. */
+int backlog_add(void *context, const struct lprof_side *message, struct error *err);
 /* Hands over every message. Those of one kind stay in order. */
 int backlog_replay(const struct backlog *backlog, rings_side_fn *take, void *context,
 		   struct error *err);

@@ -9,7 +9,7 @@
 #include "symbols/table.h"
 
 /* Sets @chosen[i] for each hookable symbol i that matches. Fails on a pattern that matches none. */
-int functions_match(const struct symtab *table, const char *const *patterns, size_t count,
+int functions_match(const struct symtab *table, const char *const *texts, size_t count,
 		    bool *chosen, struct error *err);
 
 #endif

@@ -119,7 +119,9 @@ static int explain_setup(struct recording *recording, int code, const struct lpr
 	if (blames_counters(code) && counters_hardware(&recording->counters, LPROF_MAX_COUNTERS))
 		return counters_explain(&recording->counters, code, setup, err);
 	if (setup->error[0])
-		return error_set(err, "%s", setup->error);
+		return error_set(err, "%s%s", setup->error,
+				 code == ENOMEM ? "; choose a smaller -b, or fewer CPUs with -C" :
+						  "");
 	return error_errno(err, code, "cannot set up the buffers");
 }
 

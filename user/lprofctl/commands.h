@@ -13,6 +13,7 @@ int command_record(int argc, char **argv);
 int command_status(int argc, char **argv);
 int command_mark(int argc, char **argv);
 int command_list(int argc, char **argv);
+int command_check(int argc, char **argv);
 
 /* Prints a line on standard error, which leaves standard output to results. */
 void say(const char *format, ...) PRINTF_LIKE(1, 2);

@@ -27,6 +27,7 @@ static const struct command {
 	{ "mark", "TEXT", "add a marker to the recording", command_mark },
 	{ "list", "WHAT [GLOB...]", "show counters, functions, events, or probes BINARY",
 	  command_list },
+	{ "check", "", "measure the accuracy of calibration on this machine", command_check },
 };
 
 void say(const char *format, ...)

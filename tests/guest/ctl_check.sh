@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=dash
+# vm: --icount
+# ci: 6.12-arm64
+# lprofctl check, where a nanosecond is an instruction and so its errors must be small.
+# shellcheck source=tests/guest/support/ctl.sh
+. "$TESTS/guest/support/ctl.sh"
+
+refuses 'check needs the module' 1 'not loaded' lprofctl check
+load_module
+lprofctl check >/tmp/result
+cat /tmp/result
+equal 'it names the kernel' "$(awk '$1 == "kernel:" { print $2 }' /tmp/result)" "$(uname -r)"
+case $(uname -m) in
+aarch64) matches 'it finds the PMU' "$(cat /tmp/result)" '^PMU: .* counts instructions' ;;
+*) matches 'it finds no PMU' "$(cat /tmp/result)" '^PMU: +not usable' ;;
+esac
+for workload in getppid read stat open+close pipe; do
+	# shellcheck disable=SC2046
+	set -- $(grep -F "$workload " /tmp/result)
+	within "$workload: calibrated is true" "$4" "$2" 2%
+	at_least "$workload: raw is not" "$3" $((2 * ${2%.*}))
+done
+equal 'it leaves no file' "$(ls -A)" ''
+clean 'after check'

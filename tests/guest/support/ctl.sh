@@ -1,0 +1,68 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=dash
+# What the tests of lprofctl share.
+
+TRACEFS=/sys/kernel/tracing
+
+# Anything that a recording could leave behind in the kernel.
+kernel_state() {
+	cat $TRACEFS/enabled_functions $TRACEFS/uprobe_events $TRACEFS/set_ftrace_filter \
+		$TRACEFS/set_ftrace_notrace /sys/module/lprof/refcnt
+	lprofctl status | grep '^state:'
+}
+
+load_module() {
+	insmod /lprof.ko
+	pristine=$(kernel_state)
+}
+
+is_pristine() {
+	[ "$(kernel_state)" = "$pristine" ]
+}
+
+# clean WHEN: nothing is hooked, and the device is free.
+clean() {
+	equal "nothing is left $1" "$(kernel_state)" "$pristine"
+}
+
+# eventually COMMAND...: tries for a minute.
+eventually() {
+	for _ in $(seq 600); do
+		"$@" && return
+		sleep 0.1
+	done
+	return 1
+}
+
+in_state() {
+	lprofctl status | grep -q "^state: *$1"
+}
+
+reader() {
+	lprofctl status | awk '$1 == "reader:" { print $2 }'
+}
+
+# refused TITLE STATUS PATTERN OPTION...: start fails in one line, and leaves nothing.
+refused() {
+	local title="$1" expected="$2" pattern="$3" status=0
+
+	shift 3
+	lprofctl start "$@" 2>/tmp/refusal || status=$?
+	matches "$title" "$status $(wc -l </tmp/refusal) $(cat /tmp/refusal)" \
+		"^$expected 1 lprofctl: .*$pattern"
+	[ "$status" != 0 ] || lprofctl stop
+	is_pristine || clean "after $title"
+}
+
+# report FILTER [OPTION...]: applies a jq filter to the report of trace.bin.
+report() {
+	local filter="$1"
+
+	shift
+	lprof-post --format json "$@" trace.bin | jq -r "$filter"
+}
+
+# calls PATTERN: the complete calls in trace.bin of the functions that match.
+calls() {
+	report "[.functions[] | select(.name | test(\"$1\")).calls] | add // 0"
+}

@@ -1,0 +1,231 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * lprofctl check: measures how accurate calibrated times are on this machine.
+ *
+ * The truth is a loop of system calls, timed before anything is hooked. That includes user space
+ * and the kernel's entry code, which no function's total does. So the traced figure is the task's
+ * whole time on the CPU between two marks, which like the truth leaves out interrupts.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/utsname.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "device/machine.h"
+#include "lprofctl/commands.h"
+#include "lprofctl/session.h"
+#include "lprofctl/workload.h"
+#include "profile/profile.h"
+
+/* Long enough untraced that a mark's own cost does not count, and short enough for the ring. */
+#define LOOP_NS 2e6
+#define LEAST_TURNS 100
+#define END_MARK "end"
+#define ROW "%-8s"
+
+struct check {
+	struct workload_files files;
+	uint32_t cpu;
+	uint32_t worker;
+	struct {
+		unsigned long turns;
+		double true_ns, raw_ns, calibrated_ns, uncertainty_ns;
+	} rows[WORKLOADS];
+};
+
+/* Takes a counter as a recording would, but hooks nothing. */
+static void show_pmu(void)
+{
+	const char *name = "instructions";
+	struct request request = { .counters = { &name, 1, 1 },
+				   .buffer_bytes = LPROF_MIN_BUFFER_BYTES };
+	struct recording recording;
+	struct error err;
+
+	if (!recording_prepare(&recording, &request, &err))
+		printf(ROW "%s counts instructions\n", "PMU:", recording.pmus.list.data[0].name);
+	else
+		printf(ROW "not usable: %s\n", "PMU:", err.text);
+	recording_release(&recording);
+}
+
+static int show_machine(struct error *err)
+{
+	struct lprof_status status;
+	struct utsname system;
+	int fd = device_open(&status, err);
+	char model[128];
+
+	if (fd < 0)
+		return -1;
+	close(fd);
+	if (device_check_version(&status, err) || device_check_idle(&status, err))
+		return -1;
+	uname(&system);
+	machine_cpu_model(model, sizeof(model));
+	printf(ROW "%s on %s\n", "kernel:", system.release, model);
+	printf(ROW "%.*s, with a clock of %.1f MHz\n", "module:", (int)sizeof(status.version),
+	       status.version, (double)status.clock_hz / 1e6);
+	show_pmu();
+	fflush(stdout);
+	return 0;
+}
+
+static int move_to(uint32_t cpu, struct error *err)
+{
+	cpu_set_t set[LPROF_MAX_CPUS / CPU_SETSIZE] = { 0 };
+
+	CPU_SET_S(cpu, sizeof(set), set);
+	if (sched_setaffinity(0, sizeof(set), set))
+		return error_errno(err, errno, "cannot stay on CPU %u", cpu);
+	return 0;
+}
+
+static void time_untraced(struct check *check)
+{
+	workload_warm_up();
+	for (int i = 0; i < WORKLOADS; i++) {
+		check->rows[i].true_ns = workload_time(i, &check->files);
+		check->rows[i].turns =
+			MAX((unsigned long)(LOOP_NS / check->rows[i].true_ns), LEAST_TURNS);
+	}
+}
+
+static int work(const struct check *check, int device, struct error *err)
+{
+	workload_warm_up();
+	for (int i = 0; i < WORKLOADS; i++) {
+		/* A new process has pages to fault in, and the hooks have caches to fill. */
+		workload_run(i, &check->files, LEAST_TURNS);
+		if (device_mark(device, "warm", err) || device_mark(device, workload_name(i), err))
+			return -1;
+		workload_run(i, &check->files, check->rows[i].turns);
+		if (device_mark(device, END_MARK, err))
+			return -1;
+	}
+	return 0;
+}
+
+/* The reader's own calls are not recorded, so the work is another process's. */
+static int run_worker(struct check *check, struct session *session, struct error *err)
+{
+	int alive[2], failed, status;
+	pid_t pid = pipe2(alive, O_CLOEXEC) ? -1 : fork();
+
+	if (pid < 0)
+		return error_errno(err, errno, "cannot start a process");
+	if (!pid)
+		_exit(work(check, session->recording.fd, err) ? EXIT_FAILURE : EXIT_SUCCESS);
+	check->worker = pid;
+	close(alive[1]);
+	failed = session_run(session, alive[0]);
+	close(alive[0]);
+	if (waitpid(pid, &status, 0) < 0 || status || failed || session->recording.status.lost)
+		return error_set(err, "the recording was disturbed, so try again: %s",
+				 session->outcome);
+	return 0;
+}
+
+static struct trace *record(struct check *check, struct error *err)
+{
+	const struct options options = {
+		.request = { .command_line = "lprofctl check", .cpus = { &check->cpu, 1, 1 } },
+	};
+	struct trace *trace = NULL;
+	struct session session;
+
+	if (!session_open(&session, &options, err) && !run_worker(check, &session, err))
+		trace = trace_open_fd(dup(session.destination.fd), "the trace", err);
+	session_close(&session);
+	return trace;
+}
+
+static int time_traced(struct check *check, struct trace *trace, int i, struct error *err)
+{
+	const struct profile_options options = {
+		.calibrate = true,
+		.selection = { .pids = &check->worker,
+			       .pid_count = 1,
+			       .from_mark = workload_name(i),
+			       .until_mark = END_MARK },
+	};
+	double turns = (double)check->rows[i].turns;
+	struct profile *profile;
+
+	if (profile_build(&profile, &trace, 1, &options, err))
+		return -1;
+	for (size_t t = 0; t < profile->task_count; t++) {
+		const struct profile_cost *ns = &profile->tasks[t].cost[0];
+
+		if (profile->tasks[t].pid != check->worker)
+			continue;
+		check->rows[i].raw_ns = (double)ns->raw_total / turns;
+		check->rows[i].calibrated_ns = (double)ns->total / turns;
+		check->rows[i].uncertainty_ns = (double)ns->total_uncertainty / turns;
+	}
+	profile_free(profile);
+	if (check->rows[i].raw_ns > 0)
+		return 0;
+	return error_set(err, "the trace lacks PID %u; run this outside any PID namespace",
+			 check->worker);
+}
+
+static int measure(struct check *check, struct error *err)
+{
+	struct trace *trace;
+	int result = 0;
+
+	check->cpu = sched_getcpu();
+	if (move_to(check->cpu, err))
+		return -1;
+	time_untraced(check);
+	trace = record(check, err);
+	if (!trace)
+		return -1;
+	for (int i = 0; i < WORKLOADS && !result; i++)
+		result = time_traced(check, trace, i, err);
+	trace_close(trace);
+	return result;
+}
+
+static void show_times(const struct check *check)
+{
+	double worst = 0;
+
+	printf("\nNanoseconds a call on CPU %u, with the whole kernel hooked:\n\n", check->cpu);
+	printf("%-12s %10s %10s %11s %9s %9s\n", "workload", "true", "raw", "calibrated", "+-",
+	       "error");
+	for (int i = 0; i < WORKLOADS; i++) {
+		double error = 100 * (check->rows[i].calibrated_ns / check->rows[i].true_ns - 1);
+
+		printf("%-12s %10.1f %10.1f %11.1f %9.1f %+8.1f%%\n", workload_name(i),
+		       check->rows[i].true_ns, check->rows[i].raw_ns, check->rows[i].calibrated_ns,
+		       check->rows[i].uncertainty_ns, error);
+		worst = fmax(worst, fabs(error));
+	}
+	printf("\nThe largest error is %.1f%%.%s\n", worst,
+	       worst > 5 ? " To lower it, hook less: see 'lprof-post --view advice'." : "");
+}
+
+int command_check(int argc, char **argv)
+{
+	struct check check = { 0 };
+	struct error err;
+	int result;
+
+	if (refuse_arguments(argc, argv, 0, &err) || show_machine(&err) ||
+	    workload_files_open(&check.files, &err))
+		return fail(&err);
+	signal(SIGCHLD, SIG_DFL);
+	result = measure(&check, &err);
+	workload_files_close(&check.files);
+	if (result)
+		return fail(&err);
+	show_times(&check);
+	return EXIT_SUCCESS;
+}
