@@ -27,4 +27,13 @@ async function browse(script) {
 /** @param {string} path */
 const fileUrl = path => pathToFileURL(path).href;
 
-module.exports = { browse, fileUrl };
+/**
+ * @param {any} page
+ * @param {string} path
+ */
+async function openInSpeedscope(page, path) {
+	await page.goto(fileUrl(require.resolve("speedscope/dist/release/index.html")));
+	await page.setInputFiles("input[type=file]", path);
+}
+
+module.exports = { browse, fileUrl, openInSpeedscope };

@@ -1,17 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// Opens a report, prints how many milliseconds it took to appear, and may save a picture of it.
+// Opens a report, or any other file in speedscope, and prints the milliseconds until it shows.
 //
-// Usage: tests/readers/run open PAGE [PICTURE]
-const { browse, fileUrl } = require("./browser");
+// Usage: tests/readers/run open FILE [PICTURE]
+const { browse, fileUrl, openInSpeedscope } = require("./browser");
+
+const [file, picture] = process.argv.slice(2);
 
 browse(async page => {
-	await page.goto(fileUrl(process.argv[2]));
+	await (file.endsWith(".html") ? page.goto(fileUrl(file)) : openInSpeedscope(page, file));
+	await page.waitForSelector("#functions tr, :text('Export')");
 	// The second frame begins once the first has been painted.
 	const milliseconds = await page.evaluate(() => new Promise(resolve => requestAnimationFrame(
 		() => requestAnimationFrame(() => resolve(Math.round(performance.now()))))));
 
-	await page.waitForSelector("#functions tr");
-	if (process.argv[3])
-		await page.screenshot({ path: process.argv[3] });
+	if (picture)
+		await page.screenshot({ path: picture });
 	return milliseconds;
 });

@@ -3,7 +3,7 @@
 //
 // Usage: tests/readers/run speedscope FILE
 const { readFileSync } = require("fs");
-const { browse, fileUrl } = require("./browser");
+const { browse, openInSpeedscope } = require("./browser");
 
 /**
  * A frame's time and calls, from speedscope's own format. Recursion counts once.
@@ -29,8 +29,7 @@ function totals(events, frames) {
 }
 
 browse(async page => {
-	await page.goto(fileUrl(require.resolve("speedscope/dist/release/index.html")));
-	await page.setInputFiles("input[type=file]", process.argv[2]);
+	await openInSpeedscope(page, process.argv[2]);
 	const [download] = await Promise.all([page.waitForEvent("download"), page.click("text=Export")]);
 	const { shared, profiles } = JSON.parse(readFileSync(await download.path(), "utf8"));
 

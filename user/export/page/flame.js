@@ -76,10 +76,10 @@ class Flame {
 		const pen = this.resize(width, this.rows.length * ROW_HEIGHT);
 
 		this.rows.forEach((row, depth) => {
-			pen.globalAlpha = depth < zoomDepth ? 0.55 : 1;
 			for (const frame of row) {
 				const id = this.tree.functionOf[frame.path];
 
+				pen.globalAlpha = depth < zoomDepth ? 0.6 : 1;
 				this.paint(pen, frame, depth * ROW_HEIGHT, Boolean(matches?.[id]),
 					   frame.path !== ROOT && id === chosen);
 			}
@@ -117,6 +117,7 @@ class Flame {
 
 		pen.fillStyle = matched ? MATCH_COLOUR : frameColour(info);
 		pen.fillRect(x, y, inner, ROW_HEIGHT - 1);
+		pen.globalAlpha = 1;
 		if (outlined) {
 			pen.strokeStyle = "#0b4a94";
 			pen.lineWidth = 1.5;

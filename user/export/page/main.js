@@ -65,12 +65,12 @@ function drawRecording(report) {
 function drawCalibration({ functions, constants }, costs) {
 	const { metric, unit } = costs;
 	const { raw, calibrated } = functions[ROOT];
-	const amount = (/** @type {number} */ value) => costs.brief(value) + (unit === "ns" ? "" : ` ${unit}`);
+	const [before, after, error] = [raw.total, calibrated?.total, calibrated?.totalError].map(
+		sums => sums?.[metric] ?? 0);
 
 	byId("calibration-note").textContent = !calibrated ? UNCALIBRATED :
-		`Calibration takes the tracer's ${amount(raw.total[metric] - calibrated.total[metric])} ` +
-		`out of a raw ${amount(raw.total[metric])}, which leaves ` +
-		`${amount(calibrated.total[metric])} \u00b1 ${amount(calibrated.totalError?.[metric] ?? 0)}.`;
+		`Of a raw ${costs.brief(before)}${unit === "ns" ? "" : ` ${unit}`}, the tracer's share is ` +
+		`${costs.brief(before - after)}. That leaves ${costs.brief(after)} \u00b1 ${costs.brief(error)}.`;
 	byId("constant-unit").textContent = `${unit} a run`;
 	byId("constant-table").hidden = !constants[metric].length;
 	byId("constants").replaceChildren(...constants[metric].map(

@@ -178,9 +178,11 @@ function drawNeighbours(costs, id) {
 				    costCell(costs, edge.cost, 0), shareCell(costs, edge.cost))));
 	const describe = (/** @type {"self" | "total"} */ part) => {
 		const [value, error] = [costs.of(info, part), costs.errorOf(info, part)];
+		// The sums include incomplete calls, which would spoil a mean.
+		const hasMean = info.calls && !info.incomplete && value > 0;
 
 		return formatExact(value) + (error ? ` \u00b1 ${formatExact(error)}` : "") + ` ${costs.unit}` +
-		       (info.calls && value > 0 ? `, ${costs.brief(value / info.calls)} a call` : "");
+		       (hasMean ? `, ${costs.brief(value / info.calls)} a call` : "");
 	};
 
 	byId("chosen").textContent = fullName(info);
