@@ -3,6 +3,9 @@
 const { chromium } = require("playwright-core");
 const { pathToFileURL } = require("url");
 
+/** Guests of other tests may have every core. */
+const PATIENCE_MS = 120000;
+
 /**
  * Prints what the script returns, as JSON.
  * @param {(page: any) => Promise<unknown>} script
@@ -18,6 +21,7 @@ async function browse(script) {
 	try {
 		const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, offline: true });
 
+		page.setDefaultTimeout(PATIENCE_MS);
 		console.log(JSON.stringify(await script(page)));
 	} finally {
 		await browser.close();
@@ -32,6 +36,8 @@ const fileUrl = path => pathToFileURL(path).href;
  * @param {string} path
  */
 async function openInSpeedscope(page, path) {
+	// It remarks on each call whose end has arguments, and a driven browser is slow to pass that on.
+	await page.addInitScript(() => { console.warn = () => {}; });
 	await page.goto(fileUrl(require.resolve("speedscope/dist/release/index.html")));
 	await page.setInputFiles("input[type=file]", path);
 }
