@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # Builds each directory of tests/host/programs/ as a program beside the tools, in both flavours.
 
-HOST_PROGRAMS := $(notdir $(wildcard tests/host/programs/*))
+HOST_PROGRAMS := $(patsubst tests/host/programs/%/main.c,%,$(wildcard tests/host/programs/*/main.c))
 
 define host_program_rule
 $(1)/bin/$(2): $(call directory_objects,$(1),tests/host/programs/$(2)) \

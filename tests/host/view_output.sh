@@ -57,6 +57,10 @@ for view in "${views[@]}"; do
 		at_most "$view cuts long names" "$(COLUMNS=80 show "$view" hostile.bin | wc -L)" 80
 done
 equal 'quotes survive' "$(ask '.functions[0].name' hostile.bin)" '"a\"b,c;d"'
+printf '%s\n' 'task 1 init' 'enter f' 'event a:漢字 x=1' 'event a:abcd x=1' | mktrace >kanji.bin
+equal 'wide characters keep the columns in line' \
+	"$(lprof-post --view events kanji.bin | grep ' f$' | sed 's/漢字/abcd/' | uniq -c | xargs)" \
+	'2 1 a:abcd f'
 lacks 'a narrow report drops columns' "$(text --width 80 story.bin)" 'p50'
 matches 'but not the one it is sorted by' "$(text --width 80 --sort p50 story.bin)" 'p50'
 matches 'a file has them all' "$(COLUMNS=80 text -o wide.txt story.bin && cat wide.txt)" 'p50.*p99.*IPC'

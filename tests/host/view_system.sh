@@ -53,9 +53,11 @@ repeat 2
 	leave open
 end
 enter close
-	event lock:contention_begin lock_addr=&big_mutex flags=32
-	sleep 4000
-	event lock:contention_end lock_addr=&big_mutex ret=0
+	enter __mutex_lock
+		event lock:contention_begin lock_addr=&big_mutex flags=32
+		sleep 4000
+		event lock:contention_end lock_addr=&big_mutex ret=0
+	leave __mutex_lock
 	event lock:contention_begin lock_addr=0xffff888000001000 flags=1
 	run 500
 	event lock:contention_end lock_addr=0xffff888000001000 ret=0
@@ -65,7 +67,8 @@ equal 'locks by name or address' \
 	"$(ask '[.locks[] | [.lock, .kind, .count, .wait_ns, .max_wait_ns]]' --view locks locks.bin)" \
 	'[["big_mutex","mutex",3,10000,4000],["0xffff888000001000","spinlock",1,500,500]]'
 equal 'and who waited' "$(ask '[.waits[] | [.path[], .wait_ns]]' --view locks --sort max locks.bin)" \
-	'[["close",4000],["open",6000],["close",500]]'
+	'[["close","__mutex_lock",4000],["open",6000],["close",500]]'
+matches "text starts at the lock's user" "$(text --view locks locks.bin)" '^4.00 us .* big_mutex +close$'
 matches 'no waits: how to record them' "$(text --view locks story.bin)" '-t lock:contention_begin'
 
 mktrace >samples.bin <<'END'

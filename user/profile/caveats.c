@@ -152,6 +152,6 @@ void caveats_visit(const struct profile *profile, enum caveat_level level, cavea
 			    count_of(count).text);
 	if (unpaired)
 		say(&listener, CAVEAT_NOTE,
-		    "incomplete calls, which add to totals but not to counts or means: %s",
+		    "incomplete calls (in totals, not in counts or means): %s",
 		    count_of(unpaired).text);
 }

@@ -2,9 +2,8 @@
 /* The advice view: functions that are not worth their hooks, as a file for "lprofctl -n @FILE". */
 #include <string.h>
 
-#include "base/glob.h"
-#include "base/map.h"
 #include "view/columns.h"
+#include "view/groups.h"
 #include "view/rank.h"
 #include "view/view.h"
 
@@ -20,8 +19,7 @@ struct family {
 };
 
 struct advice {
-	struct strmap by_name;
-	struct arena arena;
+	struct groups families;
 	uint64_t calls; /* of all functions */
 	double hook_ns;
 };
@@ -48,16 +46,11 @@ static bool is_tiny(const struct profile_function *function)
 static bool advice_add(struct advice *advice, const struct view_job *job,
 		       const struct profile_function *function)
 {
-	char *name =
-		arena_strndup(&advice->arena, function->name, glob_base_length(function->name));
-	union map_value *value = name ? strmap_insert(&advice->by_name, name, NULL) : NULL;
-	struct family *family;
+	const char *name = groups_base_name(&advice->families, function->name);
+	struct family *family = groups_named(&advice->families, name, sizeof(*family));
 
-	if (value && !value->pointer)
-		value->pointer = arena_alloc(&advice->arena, sizeof(*family));
-	if (!value || !value->pointer)
+	if (!family)
 		return false;
-	family = value->pointer;
 	family->name = name;
 	family->calls += frames_of(function);
 	family->total_ns += (double)function->stats.cost[0].total;
@@ -82,7 +75,7 @@ static int advice_rank(struct advice *advice, const struct view_job *job, rank_v
 		    !advice_add(advice, job, function))
 			return error_no_memory(err);
 	}
-	map_for_each(entry, &advice->by_name.map) {
+	map_for_each(entry, &advice->families.by_name.map) {
 		const struct family *family = entry->value.pointer;
 
 		if (!family->keep &&
@@ -160,8 +153,7 @@ static int advice_print(struct view_job *job, struct error *err)
 		view_remark_limit(job, ranks.len, "functions");
 	}
 	vec_free(&ranks);
-	strmap_free(&advice.by_name);
-	arena_free(&advice.arena);
+	groups_free(&advice.families);
 	return status;
 }
 

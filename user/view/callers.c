@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The callers view: for each function, who calls it and what it calls, as in gprof's call graph. */
-#include "base/map.h"
 #include "view/columns.h"
+#include "view/groups.h"
 #include "view/rank.h"
 #include "view/view.h"
 
@@ -18,11 +18,6 @@ struct edge {
 	const struct profile_function *other;
 	struct profile_stats stats;
 	struct profile_cost cost[PROFILE_MAX_METRICS];
-};
-
-struct edges {
-	VEC(struct edge) list;
-	struct map by_function; /* to an index in the list */
 };
 
 /* The same caller and callee occur further up, and that node's total has this one's in it. */
@@ -61,22 +56,20 @@ static void edge_add(struct edge *edge, const struct profile *profile,
 	to->preempted_ns = sum_of(to->preempted_ns, from->preempted_ns);
 }
 
-static bool edges_add(struct edges *edges, const struct profile *profile,
+static bool edges_add(struct groups *edges, const struct profile *profile,
 		      const struct profile_function *other, const struct profile_node *node)
 {
-	bool added;
-	union map_value *index = map_insert(&edges->by_function, other->id, &added);
+	struct edge *edge = groups_numbered(edges, other->id, sizeof(*edge));
 
-	if (!index || (added && !vec_push(&edges->list)))
+	if (!edge)
 		return false;
-	if (added)
-		index->number = edges->list.len - 1;
-	edges->list.data[index->number].other = other;
-	edge_add(&edges->list.data[index->number], profile, node);
+	edge->other = other;
+	edge->stats.cost = edge->cost;
+	edge_add(edge, profile, node);
 	return true;
 }
 
-static bool edges_gather(struct edges *edges, const struct profile *profile,
+static bool edges_gather(struct groups *edges, const struct profile *profile,
 			 const struct profile_function *function, enum relation relation)
 {
 	bool good = true;
@@ -137,18 +130,18 @@ static int callers_edges(struct table *table, const struct view_job *job,
 			 const struct profile_function *function, enum relation relation,
 			 struct error *err)
 {
-	struct edges edges = { 0 };
+	struct groups edges = { 0 };
 	rank_vec ranks = { 0 };
 	int status = 0;
 
 	if (!edges_gather(&edges, job->profile, function, relation))
 		status = error_no_memory(err);
-	for (size_t i = 0; !status && i < edges.list.len; i++) {
-		struct edge *edge = &edges.list.data[i];
+	map_for_each(entry, &edges.by_number) {
+		const struct edge *edge = entry->value.pointer;
 
-		edge->stats.cost = edge->cost;
-		status = rank_add(&ranks, edge, callers_key(job, &edge->stats), edge->other->name,
-				  err);
+		if (!status)
+			status = rank_add(&ranks, edge, callers_key(job, &edge->stats),
+					  edge->other->name, err);
 	}
 	rank_sort(&ranks);
 	vec_for_each(rank, &ranks) {
@@ -157,8 +150,7 @@ static int callers_edges(struct table *table, const struct view_job *job,
 		callers_row(table, job->profile, function, relation, edge->other, &edge->stats);
 	}
 	vec_free(&ranks);
-	vec_free(&edges.list);
-	map_free(&edges.by_function);
+	groups_free(&edges);
 	return status;
 }
 

@@ -92,8 +92,12 @@ struct label function_label(const struct profile_function *function)
 
 	if (function->ordinal)
 		snprintf(ordinal, sizeof(ordinal), "#%u", function->ordinal + 1);
-	snprintf(label.text, sizeof(label.text), "%.512s%s%s%.224s%s", function->name, ordinal,
-		 in_module ? " [" : "", in_module ? function->module : "", in_module ? "]" : "");
+	if (!in_module && !function->ordinal)
+		text_copy(label.text, sizeof(label.text), function->name);
+	else
+		snprintf(label.text, sizeof(label.text), "%.512s%s%s%.224s%s", function->name,
+			 ordinal, in_module ? " [" : "", in_module ? function->module : "",
+			 in_module ? "]" : "");
 	return label;
 }
 
@@ -244,11 +248,13 @@ void columns_trace(struct table *table, const struct profile *profile, uint32_t 
 		table_show(table, "trace", NEED_ALWAYS, cell_id(trace));
 }
 
-void columns_path(struct table *table, const struct profile_node *node)
+void columns_path(struct table *table, const struct profile_node *node, unsigned int dull)
 {
 	const char *names[PROFILE_MAX_DEPTH];
 	unsigned int first = PROFILE_MAX_DEPTH;
 
+	for (; table_is_text(table) && dull; dull--)
+		node = node->parent;
 	for (; node->parent && first; node = node->parent)
 		names[--first] = node->function->name;
 	table_put(table, "path", "call path", NEED_ALWAYS,

@@ -64,7 +64,7 @@ void columns_off_cpu(struct table *table, int64_t sleeping_ns, int64_t preempted
 void columns_task(struct table *table, const char *comm, uint32_t pid, uint32_t tgid);
 /* Which trace of a merge. Text has it only if there are several. */
 void columns_trace(struct table *table, const struct profile *profile, uint32_t trace);
-/* The call path that ends at @node. */
-void columns_path(struct table *table, const struct profile_node *node);
+/* The call path that ends at @node. Text leaves out the @dull innermost calls. */
+void columns_path(struct table *table, const struct profile_node *node, unsigned int dull);
 
 #endif

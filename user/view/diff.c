@@ -180,8 +180,8 @@ static void diff_row(struct table *table, const struct view_job *job, const stru
 			       hypot(before->self_uncertainty, after->self_uncertainty)));
 	table_data(table, "calls_before", cell_tally(before->calls));
 	table_data(table, "calls_after", cell_tally(after->calls));
-	table_show_of(table, "calls", "before", NEED_LOW, cell_tally(before->calls));
-	table_show_of(table, "calls", "after", NEED_LOW, cell_tally(after->calls));
+	table_show(table, "calls before", NEED_LEAST, cell_tally(before->calls));
+	table_show(table, "calls", NEED_LOW, cell_tally(after->calls));
 	table_data(table, "significant", cell_flag(change->significant));
 	table_data(table, "fails", cell_flag(change_fails(job, change)));
 	table_data(table, "verdict", cell_text(change_verdict(change)));

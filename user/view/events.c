@@ -2,8 +2,8 @@
 /* The events view: hits of trace events by call path, and the markers. */
 #include <string.h>
 
-#include "base/map.h"
 #include "view/columns.h"
+#include "view/groups.h"
 #include "view/rank.h"
 #include "view/view.h"
 
@@ -63,19 +63,17 @@ static void hits_columns(struct table *table, const struct profile *profile,
 	table_put(table, "event", "event", NEED_ALWAYS, cell_text(hits->name));
 }
 
-static int totals_gather(rank_vec *ranks, const struct profile *profile, struct strmap *by_name,
-			 struct arena *arena, struct error *err)
+static int totals_gather(rank_vec *ranks, const struct profile *profile, struct groups *totals,
+			 struct error *err)
 {
 	for (size_t i = 0; i < profile->event_count; i++) {
-		union map_value *value = strmap_insert(by_name, profile->events[i].name, NULL);
+		struct hits *hits = groups_named(totals, profile->events[i].name, sizeof(*hits));
 
-		if (value && !value->pointer)
-			value->pointer = arena_alloc(arena, sizeof(struct hits));
-		if (!value || !value->pointer)
+		if (!hits)
 			return error_no_memory(err);
-		hits_add(value->pointer, profile, &profile->events[i]);
+		hits_add(hits, profile, &profile->events[i]);
 	}
-	map_for_each(entry, &by_name->map) {
+	map_for_each(entry, &totals->by_name.map) {
 		const struct hits *hits = entry->value.pointer;
 
 		if (rank_add(ranks, hits, hits_key(hits, profile), hits->name, err))
@@ -87,11 +85,10 @@ static int totals_gather(rank_vec *ranks, const struct profile *profile, struct 
 
 static int events_totals(struct view_job *job, struct error *err)
 {
-	struct strmap by_name = { 0 };
-	struct arena arena = { 0 };
+	struct groups totals = { 0 };
 	rank_vec ranks = { 0 };
 	struct table table;
-	int status = totals_gather(&ranks, job->profile, &by_name, &arena, err);
+	int status = totals_gather(&ranks, job->profile, &totals, err);
 
 	table_begin(&table, job->report, "totals", TABLE_ASIDE);
 	vec_for_each(rank, &ranks) {
@@ -100,8 +97,7 @@ static int events_totals(struct view_job *job, struct error *err)
 	}
 	table_end(&table);
 	vec_free(&ranks);
-	arena_free(&arena);
-	strmap_free(&by_name);
+	groups_free(&totals);
 	return status;
 }
 
@@ -126,7 +122,7 @@ static int events_paths(struct view_job *job, struct error *err)
 
 		hits_add(&hits, profile, event);
 		hits_columns(&table, profile, &hits);
-		columns_path(&table, event->node);
+		columns_path(&table, event->node, 0);
 		table_end_row(&table);
 	}
 	table_end(&table);

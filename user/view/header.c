@@ -80,7 +80,8 @@ static void remark_trace(const struct side *side, const struct profile_source *s
 	report_remark(side->job->report, "Trace", "%s%s", side->tag, line.text);
 
 	line.text[0] = '\0';
-	sentence_add_known(&line, ", ", info->host);
+	if (strcmp(info->host, "(none)") != 0)
+		sentence_add_known(&line, ", ", info->host);
 	sentence_add_known(&line, ", Linux ", info->kernel);
 	sentence_add_known(&line, ", ", info->arch);
 	sentence_add_known(&line, ", ", info->cpu_model);
@@ -138,8 +139,13 @@ static double typical_overhead(const struct profile *profile, enum overhead_kind
 
 	for (size_t i = 0; i < profile->cpu_count; i++) {
 		const struct profile_cpu *cpu = &profile->cpus[i];
+		const struct profile_constant *vmlinux =
+			&cpu->constants[OVERHEAD_OUTER_VMLINUX][metric];
+		/* Most calls are of functions in vmlinux. */
+		bool shorter = kind == OVERHEAD_OUTER && vmlinux->samples;
 
-		sum += cpu->constants[kind][metric].value * (double)cpu->records;
+		sum += (shorter ? vmlinux : &cpu->constants[kind][metric])->value *
+		       (double)cpu->records;
 		weight += (double)cpu->records;
 	}
 	return weight > 0 ? sum / weight : 0;

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The locks view: which locks were waited for, how long, and on which call paths. */
 #include <inttypes.h>
+#include <string.h>
 
-#include "base/map.h"
+#include "base/text.h"
 #include "view/columns.h"
+#include "view/groups.h"
 #include "view/rank.h"
 #include "view/view.h"
 
@@ -23,6 +25,30 @@ static int locks_rank(rank_vec *ranks, const struct view_job *job, const struct 
 			err);
 }
 
+static bool is_locking_code(const char *name)
+{
+	static const char *const prefixes[] = {
+		"queued_",	  "native_queued_", "pv_queued_",  "raw_spin_lock", "raw_read_lock",
+		"raw_write_lock", "mutex_lock",	    "rwsem_down_", "down_read",	    "down_write",
+		"rt_mutex_",	  "rt_spin_lock",   "rtlock_",	   "percpu_down_",  "percpu_rwsem_",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++)
+		if (text_starts_with(name + strspn(name, "_"), prefixes[i]))
+			return true;
+	return false;
+}
+
+/* Every wait ends in the lock's own slow path, which would fill the line and tell nothing. */
+static unsigned int locking_frames(const struct profile_node *node)
+{
+	unsigned int count = 0;
+
+	for (; node->depth > 1 && is_locking_code(node->function->name); node = node->parent)
+		count++;
+	return count;
+}
+
 static void locks_row(struct table *table, const struct profile_lock *lock)
 {
 	/* With a call path to make room for, the details are in the table above. */
@@ -40,24 +66,21 @@ static void locks_row(struct table *table, const struct profile_lock *lock)
 	table_put(table, "kind", "kind", detail, cell_text(lock->kind));
 	table_show(table, "lock", NEED_ALWAYS, cell_text(lock->symbol ? lock->symbol : address));
 	if (lock->node)
-		columns_path(table, lock->node);
+		columns_path(table, lock->node, locking_frames(lock->node));
 	table_end_row(table);
 }
 
 /* Adds a path's waits to those of its lock. A symbol outlasts KASLR, so it names that if it can. */
-static bool total_add(struct strmap *totals, struct arena *arena, const struct profile_lock *lock)
+static bool total_add(struct groups *totals, const struct profile_lock *lock)
 {
+	struct arena *arena = &totals->arena;
 	const char *key = lock->symbol ?
 				  arena_printf(arena, "%s %s", lock->kind, lock->symbol) :
 				  arena_printf(arena, "%s %" PRIx64, lock->kind, lock->address);
-	union map_value *value = key ? strmap_insert(totals, key, NULL) : NULL;
-	struct profile_lock *total;
+	struct profile_lock *total = groups_named(totals, key, sizeof(*total));
 
-	if (value && !value->pointer)
-		value->pointer = arena_alloc(arena, sizeof(*total));
-	if (!value || !value->pointer)
+	if (!total)
 		return false;
-	total = value->pointer;
 	*total = (struct profile_lock){
 		.address = lock->address,
 		.symbol = lock->symbol,
@@ -83,15 +106,14 @@ static void locks_table(struct view_job *job, rank_vec *ranks, const char *key, 
 	vec_free(ranks);
 }
 
-static int locks_totals(struct view_job *job, struct strmap *totals, struct arena *arena,
-			struct error *err)
+static int locks_totals(struct view_job *job, struct groups *totals, struct error *err)
 {
 	rank_vec ranks = { 0 };
 
 	for (size_t i = 0; i < job->profile->lock_count; i++)
-		if (!total_add(totals, arena, &job->profile->locks[i]))
+		if (!total_add(totals, &job->profile->locks[i]))
 			return error_no_memory(err);
-	map_for_each(entry, &totals->map)
+	map_for_each(entry, &totals->by_name.map)
 		if (locks_rank(&ranks, job, entry->value.pointer, err))
 			return -1;
 	locks_table(job, &ranks, "locks", TABLE_ASIDE, "locks");
@@ -101,13 +123,11 @@ static int locks_totals(struct view_job *job, struct strmap *totals, struct aren
 static int locks_print(struct view_job *job, struct error *err)
 {
 	const struct profile *profile = job->profile;
-	struct strmap totals = { 0 };
-	struct arena arena = { 0 };
+	struct groups totals = { 0 };
 	rank_vec ranks = { 0 };
-	int status = locks_totals(job, &totals, &arena, err);
+	int status = locks_totals(job, &totals, err);
 
-	strmap_free(&totals);
-	arena_free(&arena);
+	groups_free(&totals);
 	for (size_t i = 0; !status && i < profile->lock_count; i++)
 		status = locks_rank(&ranks, job, &profile->locks[i], err);
 	if (status)

@@ -5,8 +5,7 @@
  */
 #include "view/pairs.h"
 
-#include "base/glob.h"
-#include "base/map.h"
+#include "view/groups.h"
 
 /* The functions of one base name that have no exact match. */
 struct leftovers {
@@ -16,8 +15,7 @@ struct leftovers {
 
 struct matcher {
 	const struct view_job *job;
-	struct strmap by_base;
-	struct arena arena;
+	struct groups leftovers;
 };
 
 static bool is_compared(const struct view_job *job, const struct profile_function *function)
@@ -36,12 +34,8 @@ static const struct profile_function *exact_match(const struct view_job *job, bo
 
 static struct leftovers *leftovers_of(struct matcher *matcher, const char *name)
 {
-	char *base = arena_strndup(&matcher->arena, name, glob_base_length(name));
-	union map_value *value = base ? strmap_insert(&matcher->by_base, base, NULL) : NULL;
-
-	if (value && !value->pointer)
-		value->pointer = arena_alloc(&matcher->arena, sizeof(struct leftovers));
-	return value ? value->pointer : NULL;
+	return groups_named(&matcher->leftovers, groups_base_name(&matcher->leftovers, name),
+			    sizeof(struct leftovers));
 }
 
 static bool count_leftovers(struct matcher *matcher, bool is_before)
@@ -99,7 +93,6 @@ int pairs_match(pair_vec *pairs, const struct view_job *job, struct error *err)
 	bool good = count_leftovers(&matcher, true) && count_leftovers(&matcher, false) &&
 		    add_pairs(&matcher, false, pairs) && add_pairs(&matcher, true, pairs);
 
-	strmap_free(&matcher.by_base);
-	arena_free(&matcher.arena);
+	groups_free(&matcher.leftovers);
 	return good ? 0 : error_no_memory(err);
 }

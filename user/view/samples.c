@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The samples view: where the samples fell, and what code without a hook costs its callers. */
-#include "base/map.h"
 #include "trace/reader.h"
 #include "view/columns.h"
+#include "view/groups.h"
 #include "view/rank.h"
 #include "view/view.h"
 
@@ -13,8 +13,7 @@ struct tally {
 };
 
 struct tallies {
-	struct map by_pair;
-	struct arena arena;
+	struct groups pairs;
 	uint64_t count;
 };
 
@@ -26,14 +25,11 @@ static uint64_t pair_key(const struct profile_function *code, const struct profi
 static bool tally_add(struct tallies *tallies, const struct profile_function *code,
 		      const struct profile_function *under, uint64_t count)
 {
-	union map_value *value = map_insert(&tallies->by_pair, pair_key(code, under), NULL);
-	struct tally *tally;
+	struct tally *tally =
+		groups_numbered(&tallies->pairs, pair_key(code, under), sizeof(*tally));
 
-	if (value && !value->pointer)
-		value->pointer = arena_alloc(&tallies->arena, sizeof(*tally));
-	if (!value || !value->pointer)
+	if (!tally)
 		return false;
-	tally = value->pointer;
 	*tally = (struct tally){ code, under, tally->count + count };
 	return true;
 }
@@ -72,7 +68,7 @@ static void inside_row(struct table *table, const struct profile *profile,
 		       const struct tallies *tallies, const struct tally *tally)
 {
 	const struct tally *all =
-		map_find(&tallies->by_pair, pair_key(NULL, tally->under))->pointer;
+		map_find(&tallies->pairs.by_number, pair_key(NULL, tally->under))->pointer;
 	const struct profile_cost *cost = &tally->under->stats.cost[profile->metric];
 	double part = (double)tally->count / (double)MAX(all->count, 1);
 	struct cell estimate = cell_estimate(profile, profile->metric, part * (double)cost->self,
@@ -95,7 +91,7 @@ static int samples_table(struct view_job *job, const struct tallies *tallies, bo
 	rank_vec ranks = { 0 };
 	struct table table;
 
-	map_for_each(entry, &tallies->by_pair) {
+	map_for_each(entry, &tallies->pairs.by_number) {
 		const struct tally *tally = entry->value.pointer;
 
 		if (tally->code && !!tally->under == inside &&
@@ -147,8 +143,7 @@ static int samples_print(struct view_job *job, struct error *err)
 	}
 	if (!status)
 		status = samples_table(job, &tallies, true, err);
-	map_free(&tallies.by_pair);
-	arena_free(&tallies.arena);
+	groups_free(&tallies.pairs);
 	return status;
 }
 

@@ -2,7 +2,6 @@
 /* Spells numbers for people and for programs. */
 #include "view/report/cell.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -53,6 +52,23 @@ bool cell_is_empty(struct cell cell)
 	if (cell_is_words(cell))
 		return cell.kind == CELL_TEXT ? !*cell.text : !cell.list.count;
 	return cell_value(cell) == 0;
+}
+
+/* Most of a stream's time would go into printf(). */
+static struct human show_digits(int64_t number)
+{
+	uint64_t rest = number < 0 ? -(uint64_t)number : (uint64_t)number;
+	size_t length = 1 + (number < 0);
+	struct human shown;
+
+	for (uint64_t left = rest; left >= 10; left /= 10)
+		length++;
+	shown.text[0] = '-';
+	shown.text[length] = '\0';
+	do
+		shown.text[--length] = (char)('0' + rest % 10);
+	while (rest /= 10);
+	return shown;
 }
 
 static struct human show_number(struct cell cell)
@@ -113,9 +129,8 @@ struct human cell_show_exact(struct cell cell)
 		return (struct human){ "" };
 	if (cell.kind == CELL_FLAG)
 		return cell.number ? (struct human){ "true" } : (struct human){ "false" };
-	if (cell_is_real(cell))
-		snprintf(shown.text, sizeof(shown.text), "%.10g", cell.real);
-	else
-		snprintf(shown.text, sizeof(shown.text), "%" PRId64, cell.number);
+	if (!cell_is_real(cell))
+		return show_digits(cell.number);
+	snprintf(shown.text, sizeof(shown.text), "%.10g", cell.real);
 	return shown;
 }

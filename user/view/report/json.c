@@ -1,131 +1,121 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Writes a table as a JSON array with one object a line. Only the current row is in memory. */
+/*
+ * Writes a table as a JSON array with one object a line. It does without json-c, which takes
+ * several times as long over the millions of rows of a stream: safe text has just two escapes.
+ */
 #include "view/report/json.h"
 
-#include <json.h>
+#include <string.h>
 
 #include "view/report/writer.h"
 
-#define STYLE (JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE)
-
-static struct json_object *checked(struct report *report, struct json_object *object)
+static void json_string(struct report *report, const char *text)
 {
-	report->out_of_memory |= !object;
-	return object;
+	const char *safe = report_words(report, cell_text(text));
+
+	line_add_string(report, "\"");
+	for (const char *special; (special = strpbrk(safe, "\"\\")); safe = special + 1) {
+		line_add(report, safe, special - safe);
+		line_add_string(report, *special == '"' ? "\\\"" : "\\\\");
+	}
+	line_add_string(report, safe);
+	line_add_string(report, "\"");
 }
 
-static struct json_object *json_of_text(struct report *report, const char *text)
+void json_value(struct report *report, struct cell cell)
 {
-	return checked(report, json_object_new_string(report_words(report, cell_text(text))));
-}
-
-static struct json_object *json_of_list(struct report *report, struct cell cell)
-{
-	struct json_object *array = checked(report, json_object_new_array());
-
-	for (unsigned int i = 0; array && i < cell.list.count; i++) {
-		struct json_object *item = json_of_text(report, cell.list.items[i]);
-
-		if (json_object_array_add(array, item)) {
-			json_object_put(item);
-			report->out_of_memory = true;
+	if (cell.missing) {
+		line_add_string(report, "null");
+	} else if (cell.kind == CELL_TEXT) {
+		json_string(report, cell.text);
+	} else if (cell_is_words(cell)) {
+		line_add_string(report, "[");
+		for (unsigned int i = 0; i < cell.list.count; i++) {
+			line_add_string(report, i ? ", " : "");
+			json_string(report, cell.list.items[i]);
 		}
-	}
-	return array;
-}
-
-/* NULL is JSON's null. */
-static struct json_object *json_of_cell(struct report *report, struct cell cell)
-{
-	if (cell.missing)
-		return NULL;
-	switch (cell.kind) {
-	case CELL_TEXT:
-		return json_of_text(report, cell.text);
-	case CELL_LIST:
-	case CELL_PATH:
-		return json_of_list(report, cell);
-	case CELL_FLAG:
-		return checked(report, json_object_new_boolean(cell.number != 0));
-	case CELL_REAL:
-	case CELL_PERCENT:
-		return checked(report,
-			       json_object_new_double_s(cell.real, cell_show_exact(cell).text));
-	default:
-		return checked(report, json_object_new_int64(cell.number));
+		line_add_string(report, "]");
+	} else {
+		line_add_exact(report, cell);
 	}
 }
 
-/* Writes and frees it. */
-static void json_write(struct report *report, struct json_object *object)
+void json_new_line(struct report *report, unsigned int nesting)
 {
-	const char *text = json_object_to_json_string_ext(object, STYLE);
-
-	if (text)
-		fputs(text, report->out);
-	report->out_of_memory |= !text;
-	json_object_put(object);
+	line_add_string(report, "\n");
+	line_pad(report, 2 * nesting);
 }
 
-void json_write_cell(struct report *report, struct cell cell)
+void json_key(struct report *report, const char *key)
 {
-	json_write(report, json_of_cell(report, cell));
+	line_add_string(report, report->needs_comma ? "," : "");
+	json_new_line(report, report->nesting);
+	json_string(report, key);
+	line_add_string(report, ": ");
+	report->needs_comma = true;
 }
 
-/* Takes over @value. Returns false if it could not be added. */
-static bool json_add(struct report *report, struct json_object *object, const char *key,
-		     struct json_object *value)
+/* Neighbours with one key and different metrics share an object. */
+static void json_lead(struct table *table, const struct column *column)
 {
-	if (object && !json_object_object_add_ex(object, key, value, JSON_C_OBJECT_KEY_IS_CONSTANT))
-		return true;
-	json_object_put(value);
-	report->out_of_memory = true;
-	return false;
-}
+	const struct column *previous = column == table->columns.data ? NULL : column - 1;
+	bool in_group = previous && previous->metric;
+	bool same_group = in_group && column->metric && !strcmp(previous->name, column->name);
+	struct report *report = table->report;
 
-static struct json_object *json_group(struct table *table, const char *key)
-{
-	struct json_object *group;
-
-	if (json_object_object_get_ex(table->object, key, &group))
-		return group;
-	group = json_object_new_object();
-	return json_add(table->report, table->object, key, group) ? group : NULL;
+	line_add_string(report, !previous ? "{ " : in_group && !same_group ? " }, " : ", ");
+	if (!same_group) {
+		json_string(report, column->name);
+		line_add_string(report, column->metric ? ": { " : ": ");
+	}
+	if (column->metric) {
+		json_string(report, column->metric);
+		line_add_string(report, ": ");
+	}
 }
 
 static void json_cell(struct table *table, struct column *column, struct cell cell)
 {
-	struct json_object *value = json_of_cell(table->report, cell);
+	struct report *report = table->report;
+	size_t start;
 
-	if (!table->object)
-		table->object = json_object_new_object();
-	if (column->metric)
-		json_add(table->report, json_group(table, column->name), column->metric, value);
-	else
-		json_add(table->report, table->object, column->name, value);
+	if (column == table->columns.data) {
+		if (!table->rows)
+			json_key(report, table->key);
+		line_add_string(report, table->rows ? "," : "[");
+		json_new_line(report, report->nesting + 1);
+	}
+	if (table->rows) {
+		line_add_string(report, column->lead);
+	} else {
+		/* What precedes a value is the same in every row. */
+		start = report->line.len;
+		json_lead(table, column);
+		column->lead = report->out_of_memory ?
+				       NULL :
+				       arena_strndup(&table->arena, report->line.data + start,
+						     report->line.len - start);
+		report->out_of_memory |= !column->lead;
+	}
+	json_value(report, cell);
 }
 
 static void json_end_row(struct table *table)
 {
-	struct report *report = table->report;
-
-	if (!table->rows)
-		report_key(report, table->key);
-	fprintf(report->out, "%c\n%*s", table->rows ? ',' : '[', 2 * (int)report->nesting + 2, "");
-	json_write(report, table->object);
-	table->object = NULL;
+	line_add_string(table->report, vec_last(&table->columns)->metric ? " } }" : " }");
+	line_flush(table->report);
 }
 
 static void json_end(struct table *table)
 {
 	struct report *report = table->report;
 
-	if (table->rows) {
-		fprintf(report->out, "\n%*s]", 2 * (int)report->nesting, "");
-	} else {
-		report_key(report, table->key);
-		fputs("[]", report->out);
-	}
+	if (table->rows)
+		json_new_line(report, report->nesting);
+	else
+		json_key(report, table->key);
+	line_add_string(report, table->rows ? "]" : "[]");
+	line_flush(report);
 }
 
 const struct table_writer json_writer = {

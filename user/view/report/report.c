@@ -36,6 +36,7 @@ int report_end(struct report *report, struct error *err)
 void report_release(struct report *report)
 {
 	vec_free(&report->scratch);
+	vec_free(&report->line);
 }
 
 bool report_failed(struct report *report)
@@ -124,27 +125,22 @@ void report_remark(struct report *report, const char *label, const char *format,
 	free(text);
 }
 
-void report_key(struct report *report, const char *key)
-{
-	fprintf(report->out, "%s\n%*s\"%s\": ", report->needs_comma ? "," : "",
-		2 * (int)report->nesting, "", key);
-	report->needs_comma = true;
-}
-
 void report_member(struct report *report, const char *key, struct cell cell)
 {
 	if (report->format != REPORT_JSON)
 		return;
-	report_key(report, key);
-	json_write_cell(report, cell);
+	json_key(report, key);
+	json_value(report, cell);
+	line_flush(report);
 }
 
 void report_enter(struct report *report, const char *key)
 {
 	if (report->format != REPORT_JSON)
 		return;
-	report_key(report, key);
-	fputc('{', report->out);
+	json_key(report, key);
+	line_add_string(report, "{");
+	line_flush(report);
 	report->needs_comma = false;
 	report->nesting++;
 }
@@ -153,6 +149,8 @@ void report_leave(struct report *report)
 {
 	if (report->format != REPORT_JSON)
 		return;
-	fprintf(report->out, "\n%*s}", 2 * (int)--report->nesting, "");
+	json_new_line(report, --report->nesting);
+	line_add_string(report, "}");
+	line_flush(report);
 	report->needs_comma = true;
 }

@@ -38,7 +38,7 @@ struct report {
 	bool marked; /* a tilde was shown */
 	bool squeezed; /* a column was left out */
 	unsigned int nesting;
-	VEC(char) scratch;
+	VEC(char) scratch, line;
 };
 
 /* Call this once the public members are set. */
@@ -59,8 +59,6 @@ void report_member(struct report *report, const char *key, struct cell cell);
 void report_enter(struct report *report, const char *key);
 void report_leave(struct report *report);
 
-/* For the writers of tables. */
-void report_key(struct report *report, const char *key);
 /* The safe form of a text or a joined list, which lasts until the next call. */
 const char *report_words(struct report *report, struct cell cell);
 

@@ -4,7 +4,6 @@
 
 #include <assert.h>
 #include <stdarg.h>
-#include <string.h>
 
 #include "view/report/writer.h"
 
@@ -32,7 +31,6 @@ void table_end(struct table *table)
 		table->writer->end(table);
 	vec_free(&table->columns);
 	vec_free(&table->pieces);
-	vec_free(&table->line);
 	arena_free(&table->arena);
 }
 
@@ -111,22 +109,4 @@ void table_filler(struct table *table, struct cell last)
 	table_skip_to(table, table->columns.len - 1);
 	table_cell(table, (struct column){ 0 }, last);
 	table_end_row(table);
-}
-
-void table_append(struct table *table, const char *text, size_t bytes)
-{
-	if (bytes && !vec_append(&table->line, text, bytes))
-		table->report->out_of_memory = true;
-}
-
-void table_append_string(struct table *table, const char *text)
-{
-	table_append(table, text, strlen(text));
-}
-
-void table_flush_line(struct table *table)
-{
-	if (table->line.len)
-		fwrite(table->line.data, 1, table->line.len, table->report->out);
-	table->line.len = 0;
 }

@@ -40,6 +40,7 @@ struct column {
 	const char *name; /* the key or the title */
 	const char *metric; /* JSON: name.metric; CSV: name_metric; text: a second heading */
 	unsigned int need;
+	const char *lead; /* for JSON: all that precedes the value */
 
 	/* For text. */
 	unsigned int width;
@@ -61,8 +62,6 @@ struct table {
 	/* The writers' own. */
 	struct arena arena;
 	VEC(struct text_piece) pieces;
-	VEC(char) line;
-	struct json_object *object;
 	bool laid_out;
 };
 

@@ -53,51 +53,43 @@ void text_caption(struct table *table, const char *text)
 		piece->caption = true;
 }
 
-static void line_pad(struct table *table, unsigned int count)
+static void text_end_line(struct table *table)
 {
-	char *spaces = count ? vec_extend(&table->line, count) : NULL;
-
-	if (spaces)
-		memset(spaces, ' ', count);
-}
-
-static void line_end(struct table *table)
-{
-	while (table->line.len && *vec_last(&table->line) == ' ')
-		table->line.len--;
-	table_append(table, "\n", 1);
-	table_flush_line(table);
+	while (table->report->line.len && *vec_last(&table->report->line) == ' ')
+		table->report->line.len--;
+	line_add(table->report, "\n", 1);
+	line_flush(table->report);
 }
 
 /* Returns the width that it took, which is at most @room if the report cuts names. */
-static unsigned int line_words(struct table *table, struct text_piece piece, unsigned int room)
+static unsigned int text_add_words(struct table *table, struct text_piece piece, unsigned int room)
 {
 	unsigned int indent = piece.indent;
 	size_t start;
 
 	if (!table->report->cut || indent + piece.width <= room) {
-		line_pad(table, indent);
-		table_append_string(table, piece.text);
+		line_pad(table->report, indent);
+		line_add_string(table->report, piece.text);
 		return indent + piece.width;
 	}
 	room = MAX(room, ELLIPSIS_WIDTH + 1);
 	indent = MIN(indent, room - MIN(room, MIN(piece.width, LEAST_NAME_WIDTH)));
-	line_pad(table, indent);
-	if (indent < piece.indent && indent && table->line.len)
-		*vec_last(&table->line) = '>';
+	line_pad(table->report, indent);
+	if (indent < piece.indent && indent && table->report->line.len)
+		*vec_last(&table->report->line) = '>';
 	if (indent + piece.width <= room) {
-		table_append_string(table, piece.text);
+		line_add_string(table->report, piece.text);
 		return indent + piece.width;
 	}
 	start = layout_prefix(piece.text, room - indent - ELLIPSIS_WIDTH);
-	table_append(table, piece.text, start);
-	table_append_string(table, ELLIPSIS);
+	line_add(table->report, piece.text, start);
+	line_add_string(table->report, ELLIPSIS);
 	return indent + piece.width - layout_width(piece.text + start) + ELLIPSIS_WIDTH;
 }
 
 /* Adds a cell to a line that is @used wide so far, and returns the new width. */
-static unsigned int line_cell(struct table *table, const struct column *column,
-			      struct text_piece piece, unsigned int used)
+static unsigned int text_add_cell(struct table *table, const struct column *column,
+				  struct text_piece piece, unsigned int used)
 {
 	unsigned int room = column->width, taken = piece.width;
 
@@ -106,12 +98,12 @@ static unsigned int line_cell(struct table *table, const struct column *column,
 	if (column->left) {
 		if (column == vec_last(&table->columns))
 			room = table->report->width - MIN(used, table->report->width);
-		taken = line_words(table, piece, room);
+		taken = text_add_words(table, piece, room);
 	}
-	line_pad(table, column->width - MIN(taken, column->width));
+	line_pad(table->report, column->width - MIN(taken, column->width));
 	if (!column->left)
-		table_append_string(table, piece.text);
-	line_pad(table, LAYOUT_GAP);
+		line_add_string(table->report, piece.text);
+	line_pad(table->report, LAYOUT_GAP);
 	return used + MAX(taken, column->width) + LAYOUT_GAP;
 }
 
@@ -125,11 +117,11 @@ static void write_heading(struct table *table, bool upper)
 
 		if (upper)
 			text = column->metric ? column->name : "";
-		used = line_cell(table, column,
-				 (struct text_piece){ .text = text, .width = layout_width(text) },
-				 used);
+		used = text_add_cell(
+			table, column,
+			(struct text_piece){ .text = text, .width = layout_width(text) }, used);
 	}
-	line_end(table);
+	text_end_line(table);
 }
 
 static void write_headings(struct table *table)
@@ -151,15 +143,15 @@ static void write_pieces(struct table *table)
 		write_headings(table);
 		table->laid_out = true;
 	}
-	for (size_t i = 0; i < table->pieces.len; line_end(table)) {
+	for (size_t i = 0; i < table->pieces.len; text_end_line(table)) {
 		unsigned int used = 0;
 
 		if (table->pieces.data[i].caption) {
-			line_words(table, table->pieces.data[i++], table->report->width);
+			text_add_words(table, table->pieces.data[i++], table->report->width);
 			continue;
 		}
 		vec_for_each(column, &table->columns)
-			used = line_cell(table, column, table->pieces.data[i++], used);
+			used = text_add_cell(table, column, table->pieces.data[i++], used);
 	}
 	table->pieces.len = 0;
 	arena_free(&table->arena);

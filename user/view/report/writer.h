@@ -3,6 +3,7 @@
 #ifndef LPROF_VIEW_REPORT_WRITER_H
 #define LPROF_VIEW_REPORT_WRITER_H
 
+#include "view/report/line.h"
 #include "view/report/table.h"
 
 struct table_writer {
@@ -22,11 +23,5 @@ struct text_piece {
 };
 
 void text_caption(struct table *table, const char *text);
-
-/* Adds to table->line, where a row is gathered. */
-void table_append(struct table *table, const char *text, size_t bytes);
-void table_append_string(struct table *table, const char *text);
-/* Writes the line out and empties it. */
-void table_flush_line(struct table *table);
 
 #endif

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The lines of a scenario. main.c describes the language. */
+#ifndef MKTRACE_COMMANDS_H
+#define MKTRACE_COMMANDS_H
+
+#include "machine.h"
+
+#define MOST_WORDS 12
+
+struct line {
+	const struct command *command;
+	unsigned int number, count;
+	char *words[MOST_WORDS]; /* after the command */
+};
+
+struct command {
+	const char *name;
+	unsigned int least; /* words */
+	bool setting;
+	void (*run)(struct machine *machine, const struct line *line);
+};
+
+/* NULL if there is none of that name. */
+const struct command *command_find(const char *name);
+
+_Noreturn void refuse(const struct line *line, const char *why);
+/* The value of a word, or 0 if the line has none there. */
+uint64_t number_at(const struct line *line, unsigned int index);
+
+#endif
