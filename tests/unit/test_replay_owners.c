@@ -85,6 +85,14 @@ STAGE_TEST(the_reader_is_the_tracers_and_a_muted_task_is_outside)
 	assert_int_equal(owned(stage, PROFILE_OWNER_OUTSIDE), 4000);
 }
 
+STAGE_TEST(an_import_has_no_frames_of_the_tracers)
+{
+	stage_play(stage, "start:1 >__traceiter_sched_switch >g 9 <g <__traceiter_sched_switch");
+	stage_trace(stage)->info.flags |= TRACE_IMPORTED;
+	stage_replay(stage);
+	assert_path(stage, "__traceiter_sched_switch/g", 1, 0, 9, 9);
+}
+
 STAGE_TEST(records_after_a_switch_note_are_the_old_tasks)
 {
 	stage_play(stage, "start:1 name:old >s 1 preempt >late 2 <late 40 run:2 name:new 3 sleep");
@@ -169,6 +177,7 @@ int main(void)
 		stage_test(idling_is_no_functions_cost),
 		stage_test(the_tracers_frames_have_no_rows),
 		stage_test(the_reader_is_the_tracers_and_a_muted_task_is_outside),
+		stage_test(an_import_has_no_frames_of_the_tracers),
 		stage_test(records_after_a_switch_note_are_the_old_tasks),
 		stage_test(a_field_becomes_a_metric),
 		stage_test(lock_waits_nest_and_span_switches),

@@ -52,7 +52,7 @@ static void open_interrupt(struct replay *replay, struct task *task, uint32_t in
 
 	/* What was lost may include the start of this interrupt. */
 	flags |= bracketed ? FRAME_BRACKETED : task->top->flags & FRAME_LOOSE;
-	stack_open_root(replay, task, bracketed ? ROOT_HARDIRQ : info_level(info), flags, time);
+	anchor_open_root(replay, task, bracketed ? ROOT_HARDIRQ : info_level(info), flags, time);
 }
 
 void call_enter_interrupt(struct replay *replay, struct cpu *cpu)
@@ -103,7 +103,7 @@ void call_entry(struct replay *replay, struct cpu *cpu, const struct lprof_slot 
 	if (task->top == task->frames && task->top->flags & FRAME_LOOSE &&
 	    !LPROF_INFO_DEPTH(slot->info) && !(slot->info & LPROF_IN_INTERRUPT) &&
 	    !(site->traits & TRAIT_IRQ_ENTER))
-		stack_settle(replay, task);
+		anchor_settle(replay, task);
 
 	segment_read(replay, cpu, slot, time, &segment);
 	segment_charge(replay, cpu, &segment,
@@ -156,13 +156,13 @@ static void exit_without_entry(struct replay *replay, struct cpu *cpu,
 	if (starts_interrupt(task, slot->info))
 		open_interrupt(replay, task, slot->info, false, cpu->time);
 	else if (task->top == task->frames && !(task->top->flags & FRAME_LOOSE))
-		stack_restart(replay, task, cpu->time);
+		anchor_restart(replay, task, cpu->time);
 
 	if (task->top->flags & FRAME_LOOSE && !(site->traits & TRAIT_TRACER)) {
 		charge_exit(replay, cpu, slot, time);
-		stack_adopt(replay, task, site->function, time);
+		anchor_adopt(replay, task, site->function, time);
 		if (!LPROF_INFO_DEPTH(slot->info))
-			stack_settle(replay, task);
+			anchor_settle(replay, task);
 		return;
 	}
 

@@ -19,16 +19,22 @@ static __attribute__((noinline)) struct path *fast_find_callee(struct replay *re
 							       struct frame *top, uint32_t what,
 							       uint64_t time)
 {
-	const struct site *site = replay_site(replay, what, time);
-	struct path *callee;
+	uint32_t hash = (top->path->id * 0x85ebca6bU + what) * 0x9e3779b1U;
+	struct path **recent = &replay->recent_callees[hash >> (32 - RECENT_CALLEE_BITS)];
+	struct path *callee = *recent;
+	const struct site *site;
 
+	if (callee && callee->parent == top->path && callee->what == what && what)
+		return *top->guess = callee;
+
+	site = replay_site(replay, what, time);
 	if (site->traits & TRAITS_SPECIAL || site->span.from || site->span.until != UINT64_MAX)
 		return NULL;
 	callee = path_child(&replay->tree, top->path, PATH_KEY(PATH_CALL, site->function->row.id));
 	if (callee->parent != top->path)
 		return NULL;
 	callee->what = what;
-	return *top->guess = callee;
+	return *top->guess = *recent = callee;
 }
 
 static ALWAYS_INLINE bool fast_counters_valid(const uint32_t *counters, unsigned int columns)
@@ -154,16 +160,14 @@ static ALWAYS_INLINE void fast_loop(struct replay *replay, struct cpu *cpu, unsi
 			for_each_column(column, columns) top->net[column] = net[column];
 		} else {
 			unsigned int column = columns > 1 ? replay->histogram_column : 0;
-			int64_t total =
-				replay_histogram_value(replay, net[column] - top->net[column]);
 
 			path->paid[PAID_EXIT]++;
 			path->calls++;
 			path->wall += time - top->start;
 			run.exits++;
-			if (likely(path->histogram) &&
-			    unlikely(!histogram_add(path->histogram, total)))
-				replay_no_memory(replay);
+			if (likely(path->histogram))
+				replay_queue_total(replay, path->histogram,
+						   net[column] - top->net[column]);
 			top--;
 		}
 	}

@@ -48,8 +48,11 @@ static const struct {
 	      "poll_idle", "mwait_idle*", "amd_e400_idle", "intel_idle*", "acpi_idle_*",
 	      "acpi_processor_ffh_*_enter", "*safe_halt", "psci_*idle_state", "psci_*cpu_suspend*",
 	      "cpu_suspend", "enter_s2idle_proper"),
-	KNOWN(TRAIT_HOOK_CODE, "__fentry__", "ftrace_*", "__ftrace_*", "fgraph_*",
-	      "function_graph_enter*", "prepare_ftrace_return", "return_to_handler"),
+	/* fgraph reads the clock twice a call, which dwarfs the kernel's own use of it. */
+	KNOWN(TRAIT_HOOK_CODE, "trace_clock_local", "sched_clock", "sched_clock_noinstr",
+	      "native_sched_clock", "kvm_sched_clock_read", "arch_counter_get_cntvct"),
+	KNOWN(TRAIT_HOOK_CODE, "__fentry__", "hash_contains_ip", "ftrace_*", "__ftrace_*",
+	      "fgraph_*", "function_graph_enter*", "prepare_ftrace_return", "return_to_handler"),
 #undef KNOWN
 };
 

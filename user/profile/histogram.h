@@ -11,14 +11,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "base/macros.h"
-
 /* A percentile is within this fraction of the true one. The count and extremes are exact. */
 #define HISTOGRAM_ERROR (1.0 / 128)
 
 #define HISTOGRAM_PAGE_BITS 6
 #define HISTOGRAM_PAGE_BUCKETS (1U << HISTOGRAM_PAGE_BITS)
 #define HISTOGRAM_SIDE_PAGES (64 - HISTOGRAM_PAGE_BITS)
+#define HISTOGRAM_QUEUE_ITEMS 256
 
 /* All zero is empty. */
 struct histogram {
@@ -33,30 +32,20 @@ struct histogram_bucket {
 	uint64_t count;
 };
 
+struct histogram_queue {
+	size_t count;
+	struct {
+		struct histogram *histogram;
+		int64_t value;
+	} items[HISTOGRAM_QUEUE_ITEMS];
+};
+
 void histogram_release(struct histogram *histogram);
 
-/* The slow half of histogram_add(). */
-bool histogram_add_page(struct histogram *histogram, unsigned int page);
-
-/* Returns false if memory ran out. It is inline because the replay calls it for every exit. */
-static inline bool histogram_add(struct histogram *histogram, int64_t value)
-{
-	uint64_t magnitude = value < 0 ? ~value : value;
-	unsigned int shift =
-		63 - HISTOGRAM_PAGE_BITS - __builtin_clzll(magnitude | HISTOGRAM_PAGE_BUCKETS);
-	unsigned int leading = magnitude >> shift;
-	unsigned int page = shift + leading / HISTOGRAM_PAGE_BUCKETS;
-
-	if (value < 0)
-		page += HISTOGRAM_SIDE_PAGES;
-	if (unlikely(!histogram->pages[page]) && !histogram_add_page(histogram, page))
-		return false;
-	histogram->pages[page][leading % HISTOGRAM_PAGE_BUCKETS]++;
-	histogram->count++;
-	histogram->min = MIN(histogram->min, value);
-	histogram->max = MAX(histogram->max, value);
-	return true;
-}
+/* These two return false if memory ran out. */
+bool histogram_add(struct histogram *histogram, int64_t value);
+/* Empties a queue into its histograms, several times faster than one value at a time. */
+bool histogram_flush(struct histogram_queue *queue);
 
 /* The value that this percentage of the values do not exceed; 0 if it is empty or NULL. */
 int64_t histogram_percentile(const struct histogram *histogram, double percent);

@@ -164,7 +164,7 @@ static void task_arrive(struct replay *replay, struct cpu *cpu, bool broken)
 	task->stint = note->stint;
 	task->arrived = cpu->time;
 	if (!known)
-		stack_restart(replay, task, cpu->time);
+		anchor_restart(replay, task, cpu->time);
 }
 
 static void note_cross_gap(struct replay *replay, struct cpu *cpu)

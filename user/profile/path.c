@@ -33,6 +33,7 @@ static struct path *path_new(struct path_tree *tree)
 
 static void path_free(struct path_tree *tree, struct path *path)
 {
+	path->parent = NULL;
 	path->sibling = tree->spare;
 	tree->spare = path;
 	tree->live--;

@@ -166,7 +166,9 @@ static int replay_init(struct replay *replay)
 	replay_set_units(replay);
 	replay->cpus = calloc(trace->info.nr_cpus, sizeof(*replay->cpus));
 	replay->queue = calloc(trace->info.nr_cpus, sizeof(*replay->queue));
-	if (!replay->cpus || !replay->queue || !task_table_init(replay) ||
+	replay->recent_callees = calloc(1U << RECENT_CALLEE_BITS, sizeof(*replay->recent_callees));
+	if (!replay->cpus || !replay->queue || !replay->recent_callees ||
+	    !task_table_init(replay) ||
 	    !path_tree_init(&replay->tree, &draft->functions, replay->columns, focus))
 		return error_no_memory(replay->err);
 	replay->symtab = symtab_from_trace(trace, replay->err);
@@ -189,6 +191,7 @@ static void replay_release(struct replay *replay)
 	map_free(&replay->lock_ids);
 	map_free(&replay->sites);
 	arena_free(&replay->arena);
+	free(replay->recent_callees);
 	free(replay->marks);
 	free(replay->queue);
 	free(replay->cpus);
@@ -236,7 +239,7 @@ static bool replay_conclude(struct replay *replay)
 	}
 	replay->draft->sources[replay->source].duration_ns = rows_ns(replay, last - replay->origin);
 	map_free(&replay->tree.children);
-	return !replay->tree.failed && fold_tree(replay);
+	return !replay->tree.failed && histogram_flush(&replay->totals) && fold_tree(replay);
 }
 
 int replay_trace(struct draft *draft, uint32_t source, struct error *err)

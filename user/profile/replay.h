@@ -2,15 +2,15 @@
 /*
  * The replay of one trace into a draft, shared by the files that make it up:
  *
- *	replay.c   sets up, and reads each CPU's records	order.c    says which CPU goes next
- *	fast.c     plain entries and exits			call.c     all other ones
- *	note.c     notes, task switches and gaps		tally.c    events, locks, samples
- *	segment.c  gives each segment to its owner		stack.c    opens and closes frames
- *	pricing.c  constants and their uncertainty		window.c   the time range and marks
- *	fold.c     moves the tree into the draft		rows.c     the same for tasks, CPUs
- *	watch.c    tells the observer
+ *	replay.c   reads each CPU's records	order.c    says which CPU goes next
+ *	fast.c     plain entries and exits	call.c     all other ones
+ *	note.c     notes, switches and gaps	tally.c    events, locks and samples
+ *	stack.c    opens and closes frames	anchor.c   interrupts and unseen callers
+ *	segment.c  gives out time and counts	pricing.c  constants and their uncertainty
+ *	window.c   the time range and markers	watch.c    tells the observer
+ *	fold.c     puts the tree in the draft	rows.c     the same for tasks and CPUs
  *
- * All of it counts in clock ticks and columns. Only the last three know nanoseconds and metrics.
+ * The replay counts in clock ticks and columns. The last three turn those into metrics.
  */
 #ifndef LPROF_PROFILE_REPLAY_H
 #define LPROF_PROFILE_REPLAY_H
@@ -19,6 +19,8 @@
 #include "profile/task.h"
 
 #define LOCKS_MOST (1U << 18) /* further locks of a kind count as one, at address 0 */
+
+#define RECENT_CALLEE_BITS 14
 
 /* For a record that has no constant. */
 #define OVERHEAD_NONE OVERHEAD_KINDS
@@ -117,6 +119,9 @@ struct replay {
 	VEC(struct profile_lock) locks; /* each without a node or counts */
 	struct map lock_ids;
 	struct pricing pricing;
+	struct histogram_queue totals;
+	/* By a hash of caller and hook site, for when a guess is wrong. Any entry may be stale. */
+	struct path **recent_callees;
 };
 
 /* The level of a slot's context, which is also the root that it belongs under. */
@@ -189,25 +194,32 @@ void segment_charge(struct replay *replay, struct cpu *cpu, const struct segment
 void segment_add_sums(struct replay *replay, struct cpu *cpu, const uint64_t *values);
 enum profile_owner frame_owner(const struct task *task, const struct frame *frame);
 
-/* stack.c. Opening returns NULL if there is no room. */
+/* stack.c */
 bool stack_grow(struct replay *replay, struct task *task);
-/* Starts an empty stack, on which any number of unseen calls may be open. */
-void stack_restart(struct replay *replay, struct task *task, uint64_t time);
+/* Returns NULL if there is no room. */
 struct frame *stack_open(struct replay *replay, struct task *task, struct path *path,
 			 uint32_t flags, uint64_t time);
-struct frame *stack_open_root(struct replay *replay, struct task *task, enum root level,
-			      uint32_t flags, uint64_t time);
 void stack_close(struct replay *replay, struct task *task, uint64_t time);
 /* Closes as incomplete all that is above @keep, or all. Returns how many were calls. */
 uint64_t stack_unwind(struct replay *replay, struct task *task, struct frame *keep, uint64_t time);
 uint64_t stack_clear(struct replay *replay, struct task *task, uint64_t time);
-/* The loose anchor on top turns out to have been a call of @function, which has ended. */
-void stack_adopt(struct replay *replay, struct task *task, struct function *function,
-		 uint64_t time);
-/* The loose anchor on top turns out to stand for no more calls. */
-void stack_settle(struct replay *replay, struct task *task);
 void stack_add_absence(struct task *task, uint64_t ticks);
 void stack_select(struct task *task, bool selected);
+/* These two act on the top frame. The second counts it as a call that ends at @time. */
+void frame_start(const struct replay *replay, struct task *task, struct path *path, uint32_t flags,
+		 uint64_t time);
+void frame_count(struct replay *replay, struct task *task, struct function *function,
+		 uint64_t time);
+
+/* anchor.c. Starts an empty stack, on which any number of unseen calls may be open. */
+void anchor_restart(struct replay *replay, struct task *task, uint64_t time);
+void anchor_open_root(struct replay *replay, struct task *task, enum root level, uint32_t flags,
+		      uint64_t time);
+/* The loose anchor on top turns out to have been a call of @function, which has ended. */
+void anchor_adopt(struct replay *replay, struct task *task, struct function *function,
+		  uint64_t time);
+/* The loose anchor on top turns out to stand for no more calls. */
+void anchor_settle(struct replay *replay, struct task *task);
 
 static inline struct frame *stack_skip_tracer(struct frame *frame)
 {
@@ -216,12 +228,18 @@ static inline struct frame *stack_skip_tracer(struct frame *frame)
 	return frame;
 }
 
-/* A call's net total, as the histogram wants it. */
-static inline int64_t replay_histogram_value(const struct replay *replay, uint64_t net)
+/* Puts a complete call's net total on its way to a histogram. */
+static inline void replay_queue_total(struct replay *replay, struct histogram *histogram,
+				      uint64_t net)
 {
 	const unsigned int bits = OVERHEAD_FRACTION_BITS + 32;
+	struct histogram_queue *queue = &replay->totals;
 
-	return ((__int128)(int64_t)net * replay->histogram_scale + (1LL << (bits - 1))) >> bits;
+	queue->items[queue->count].histogram = histogram;
+	queue->items[queue->count].value =
+		((__int128)(int64_t)net * replay->histogram_scale + (1LL << (bits - 1))) >> bits;
+	if (unlikely(++queue->count == HISTOGRAM_QUEUE_ITEMS) && !histogram_flush(queue))
+		replay_no_memory(replay);
 }
 
 /* pricing.c */

@@ -175,7 +175,9 @@ static void segment_price(struct replay *replay, const struct cpu *cpu,
 	bill->paid[PAID_REJECTED] = rejected;
 	bill->paid[PAID_NOTE] = kind >= OVERHEAD_DETOUR && kind != OVERHEAD_NONE;
 
-	if (!replay->draft->profile.calibrated || replay->trace->info.flags & TRACE_IMPORTED)
+	/* An import's notes are made up, and without calls no row holds a note's cost. */
+	if (!replay->draft->profile.calibrated ||
+	    (replay->trace->info.flags & (TRACE_IMPORTED | TRACE_CALLS)) != TRACE_CALLS)
 		return;
 	if (bill->paid[PAID_NOTE] && !overhead_measured(cpu->model, kind))
 		replay->quality->unpriced_hooks++;

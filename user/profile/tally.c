@@ -162,17 +162,17 @@ static struct function *sampled_function(struct replay *replay, uint64_t address
 {
 	struct function_table *functions = &replay->draft->functions;
 	const struct symbol *symbol = symtab_lookup(replay->symtab, address, time, NULL);
+	bool hooked = replay->trace->info.flags & TRACE_CALLS;
+	uint32_t tracers = TRAIT_TRACER | (hooked ? TRAIT_HOOK_CODE : 0);
 	struct function *function;
 
 	/* The trampoline that ftrace makes for the hooks is younger than the list of symbols. */
 	if (!symbol)
-		return replay->trace->info.flags & TRACE_CALLS ?
-			       NULL :
-			       function_root(functions, ROOT_UNKNOWN);
+		return hooked ? NULL : function_root(functions, ROOT_UNKNOWN);
 	function = function_intern(functions, symbol, address);
 	if (!function)
 		replay_no_memory(replay);
-	return function && !(function->traits & (TRAIT_TRACER | TRAIT_HOOK_CODE)) ? function : NULL;
+	return function && !(function->traits & tracers) ? function : NULL;
 }
 
 void tally_sample(struct replay *replay, struct cpu *cpu)
