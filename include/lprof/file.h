@@ -38,7 +38,7 @@ enum lprof_chunk_type {
 	LPROF_CHUNK_SYMBOLS,
 	LPROF_CHUNK_MODULES,
 	LPROF_CHUNK_MARKS,
-	LPROF_CHUNK_BATCHES,
+	LPROF_CHUNK_BATCHES, /* but each 32-bit word is less the word one slot before it */
 	LPROF_CHUNK_OTHER, /* those of types that the writer did not know */
 };
 

@@ -103,6 +103,16 @@ static int batch_parse(const struct trace *trace, const struct lprof_side *heade
 	       head.iterations && batch_check_run(&batch->run, trace->slot_bytes);
 }
 
+/* Undoes batches_subtract(). */
+static void batches_add(void *payload, size_t bytes, uint32_t slot_bytes)
+{
+	uint32_t *words = payload;
+	size_t stride = slot_bytes / sizeof(*words);
+
+	for (size_t i = stride; i < bytes / sizeof(*words); i++)
+		words[i] += words[i - stride];
+}
+
 static int batch_visit_chunk(struct trace *trace, uint64_t offset, trace_batch_fn *visit,
 			     void *context, struct error *err)
 {
@@ -113,6 +123,7 @@ static int batch_visit_chunk(struct trace *trace, uint64_t offset, trace_batch_f
 
 	if (chunk_read(trace, offset, &chunk, &payload, err))
 		return chunk_blame(trace, offset, err);
+	batches_add(trace->file->payload.data, payload.left, trace->slot_bytes);
 	while ((found = message_next(&payload, &header, &body, err)) > 0) {
 		struct trace_batch batch;
 

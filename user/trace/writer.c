@@ -103,8 +103,20 @@ int trace_writer_event_format(struct trace_writer *writer, const struct trace_ev
 	return writer_put(writer, LPROF_CHUNK_FORMAT, &writer->scratch, err);
 }
 
+/* Readings rise, which hides from zstd that a batch repeats itself. Their differences do not. */
+static void batches_subtract(byte_vec *payload, uint32_t slot_bytes)
+{
+	uint32_t *words = (uint32_t *)payload->data;
+	size_t stride = slot_bytes / sizeof(*words);
+
+	for (size_t i = payload->len / sizeof(*words); i-- > stride;)
+		words[i] -= words[i - stride];
+}
+
 static int writer_flush_messages(struct trace_writer *writer, struct error *err)
 {
+	batches_subtract(&writer->messages[LPROF_SIDE_BATCH],
+			 LPROF_SLOT_BYTES(writer->nr_counters));
 	for (size_t i = 0; i < MESSAGE_QUEUES; i++) {
 		if (writer->messages[i].len &&
 		    writer_put(writer, message_chunk_types[i], &writer->messages[i], err))
