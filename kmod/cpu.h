@@ -27,6 +27,7 @@ struct lprof_cpu {
 	/* The watchdog's; see lprof_tick_watch(). */
 	u64 storm_start;
 	u64 storm_records;
+	u64 storm_seen;
 	u32 storm_seconds;
 
 	/* The calibration pass's. */

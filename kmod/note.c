@@ -134,17 +134,16 @@ static noinline enum lprof_sync close_draft(struct lprof_draft *draft, enum lpro
 	struct lprof_slot *tail = NULL;
 	struct lprof_reading reading;
 	enum lprof_role role;
-	u64 records;
 
 	if (!cpu)
 		goto out;
 
 	role = cpu->calibrating ? LPROF_ROLE_TRACED : lprof_task_role(cpu->recording, current);
 	cpu->writer.floor = floors[role];
-	records = lprof_ring_count(&cpu->ring, &cpu->writer);
+	lprof_ring_count(&cpu->ring, &cpu->writer);
 	lprof_ring_publish(&cpu->ring, &cpu->writer);
 	if (type == LPROF_NOTE_SYNC && !cpu->calibrating)
-		lprof_tick_watch(cpu, records + 1, lprof_time_ticks(draft->head.time));
+		lprof_tick_watch(cpu, lprof_time_ticks(draft->head.time));
 
 	if (type != LPROF_NOTE_STOP) {
 		tail = put_note(draft, LPROF_NOTE_WHAT(type, role, bytes), arg, data);

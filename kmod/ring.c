@@ -35,13 +35,10 @@ void lprof_ring_attach(const struct lprof_ring *ring, struct lprof_writer *write
 	writer->limit = 0;
 }
 
-u64 lprof_ring_count(struct lprof_ring *ring, const struct lprof_writer *writer)
+void lprof_ring_count(struct lprof_ring *ring, const struct lprof_writer *writer)
 {
-	u32 added = (u32)(writer->head - ring->counted) / ring->slot_bytes;
-
-	ring->records += added;
+	ring->records += (u32)(writer->head - ring->counted) / ring->slot_bytes;
 	ring->counted = writer->head;
-	return added;
 }
 
 static bool has_room(struct lprof_ring *ring, u64 end)

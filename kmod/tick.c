@@ -118,13 +118,15 @@ void lprof_tick_stop(struct lprof_recording *recording)
  * interrupts can take a whole CPU. Give up when hooks in them take half of one. Detours
  * come evenly among the records, so their context stands for the records since the last.
  */
-void lprof_tick_watch(struct lprof_cpu *cpu, u64 records, u64 now)
+void lprof_tick_watch(struct lprof_cpu *cpu, u64 now)
 {
+	u64 made = cpu->ring.records + cpu->ring.lost;
 	u64 elapsed = now - cpu->storm_start;
 	bool stormy;
 
 	if (lprof_context() >= LPROF_IN_HARDIRQ)
-		cpu->storm_records += records;
+		cpu->storm_records += made - cpu->storm_seen;
+	cpu->storm_seen = made;
 	if (elapsed < lprof_clock_hz())
 		return;
 

@@ -22,7 +22,7 @@ struct lprof_tick {
 void lprof_tick_start(struct lprof_recording *recording, u64 duration_ns);
 void lprof_tick_stop(struct lprof_recording *recording);
 
-/* Called at each detour, with the number of records since the last note. */
-void lprof_tick_watch(struct lprof_cpu *cpu, u64 records, u64 now);
+/* Called at each detour, with the ring's counts up to date. */
+void lprof_tick_watch(struct lprof_cpu *cpu, u64 now);
 
 #endif
