@@ -47,6 +47,7 @@ run_guest() {
 	cp -r "$top/tests/guest" .
 	cp "$1" test.sh
 	O=$out "$top/tests/vm/run" --kernel "$2" --dir . "${shape[@]}" "mkdir /tmp/test; cd /tmp/test
+		export STRESS_PERCENT=${STRESS_PERCENT:-}
 		KERNEL=${2##*/} TESTS=/work ARTIFACTS=/work/artifacts sh -c '$LOADER' /work/test.sh" ||
 		status=$?
 	cp -r artifacts/. "$artifacts"

@@ -57,6 +57,8 @@ make_initramfs() {
 	mkdir "$root"/{boot,dev,proc,sys}
 	cp "$sysroot/bin/busybox" "$root/usr/bin"
 	install "$top/tests/vm/init" "$root"
+	# The debug kernel saves build time by having no IP, and so no loopback to bring up.
+	grep -qx CONFIG_INET=y "${kernel[config]}" || sed -i '/^ip link/d' "$root/init"
 	for module in virtio_pci virtio_console virtio_blk; do
 		kernel_module $module "$root/boot"
 	done | awk '!seen[$0]++' >"$root/boot/modules"

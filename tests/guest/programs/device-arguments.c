@@ -1,0 +1,192 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Gives /dev/lprof the ioctl arguments of a buggy client, and prints TAP lines.
+ *
+ *	device-arguments FUNCTION	the address of a hookable function
+ */
+#include <linux/perf_event.h>
+#include <stddef.h>
+
+#include "client.h"
+
+#define NOWHERE 8
+
+static uint64_t function;
+
+static void check_size(int fd, const char *name, unsigned long command, uint32_t size)
+{
+	const struct {
+		const char *title;
+		uint32_t size;
+		int expected;
+	} cases[] = {
+		{ "no size", 0, EINVAL },
+		{ "a short size", size - 1, EINVAL },
+		{ "a huge size", UINT32_MAX, E2BIG },
+		{ "an unknown member", size + 8, E2BIG },
+	};
+	uint32_t argument[1024] = { 0 };
+	char title[80];
+
+	argument[size / 4] = 1;
+	for (size_t i = 0; i < COUNT(cases); i++) {
+		argument[0] = cases[i].size;
+		snprintf(title, sizeof(title), "%s with %s", name, cases[i].title);
+		verdict(title, attempt(fd, command, argument), cases[i].expected);
+	}
+	snprintf(title, sizeof(title), "%s with a bad pointer", name);
+	verdict(title, attempt(fd, command, (void *)NOWHERE), EFAULT);
+}
+
+static void check_sizes(int fd)
+{
+	struct {
+		struct lprof_status status;
+		uint64_t later;
+	} grown = { .status.size = sizeof(grown) };
+
+	check_size(fd, "STATUS", LPROF_IOC_STATUS, sizeof(struct lprof_status));
+	check_size(fd, "SETUP", LPROF_IOC_SETUP, sizeof(struct lprof_setup));
+	check_size(fd, "SYMBOLS", LPROF_IOC_SYMBOLS, sizeof(struct lprof_symbols));
+	check_size(fd, "START", LPROF_IOC_START, sizeof(struct lprof_start));
+	check_size(fd, "MARK", LPROF_IOC_MARK, sizeof(struct lprof_text));
+	check_size(fd, "REPORT", LPROF_IOC_REPORT, sizeof(struct lprof_text));
+	verdict("a newer client's zeros are accepted", attempt(fd, LPROF_IOC_STATUS, &grown), 0);
+	verdict("an unknown command", attempt(fd, LPROF_IOC_WAIT + 1, NULL), ENOTTY);
+	verdict("STOP with an argument", attempt(fd, LPROF_IOC_STOP, &grown), EINVAL);
+}
+
+static void check_without_recording(int fd)
+{
+	struct lprof_symbols symbols = { .size = sizeof(symbols), .buffer = NOWHERE, .bytes = 64 };
+	struct lprof_text text = { .size = sizeof(text) };
+
+	verdict("START before SETUP", attempt(fd, LPROF_IOC_START, &START()), EBADFD);
+	verdict("STOP before START", attempt(fd, LPROF_IOC_STOP, NULL), ESRCH);
+	verdict("MARK before START", attempt(fd, LPROF_IOC_MARK, &text), ESRCH);
+	verdict("REPORT from another than the reader", attempt(fd, LPROF_IOC_REPORT, &text),
+		EBADFD);
+	memset(text.text, 'x', sizeof(text.text));
+	verdict("a mark without an end", attempt(fd, LPROF_IOC_MARK, &text), EINVAL);
+	verdict("SYMBOLS with too little room", attempt(fd, LPROF_IOC_SYMBOLS, &symbols), ENOSPC);
+	symbols.bytes += 4096;
+	verdict("SYMBOLS with a bad buffer", attempt(fd, LPROF_IOC_SYMBOLS, &symbols), EFAULT);
+	symbols.reserved = 1;
+	verdict("SYMBOLS with a reserved member", attempt(fd, LPROF_IOC_SYMBOLS, &symbols), EINVAL);
+}
+
+/* A refusal without a reason counts as -1. */
+static void refuse_setup(int fd, const char *title, struct lprof_setup setup, int expected)
+{
+	int actual = attempt(fd, LPROF_IOC_SETUP, &setup);
+
+	verdict(title, setup.error[0] ? actual : -1, expected);
+}
+
+static void refuse_buffer(int fd, const char *title, uint64_t bytes, int expected)
+{
+	struct lprof_setup setup = SETUP();
+
+	setup.buffer_bytes = bytes;
+	refuse_setup(fd, title, setup, expected);
+}
+
+#define refuse_counter(fd, title, expected, ...)                                               \
+	refuse_setup(fd, title,                                                                \
+		     SETUP(.nr_counters = 1, .counters = POINTER((&(struct lprof_counter){     \
+						     .last_cpu = UINT32_MAX, __VA_ARGS__ }))), \
+		     expected)
+
+static void check_setup(int fd)
+{
+	struct lprof_setup setup = SETUP();
+	uint32_t cpu = UINT32_MAX;
+
+	setup.abi++;
+	refuse_setup(fd, "another interface", setup, EPROTO);
+	refuse_setup(fd, "an unknown mode", SETUP(.mode = LPROF_MODE_RING + 1), EINVAL);
+	refuse_buffer(fd, "a tiny buffer", LPROF_MIN_BUFFER_BYTES - 1, EINVAL);
+	refuse_buffer(fd, "a buffer whose size overflows", UINT64_MAX, EINVAL);
+	refuse_buffer(fd, "a buffer larger than memory", LPROF_MAX_BUFFER_BYTES, ENOMEM);
+	refuse_setup(fd, "too many CPUs", SETUP(.nr_cpus = UINT32_MAX), E2BIG);
+	refuse_setup(fd, "a bad CPU list", SETUP(.nr_cpus = 1, .cpus = NOWHERE), EFAULT);
+	refuse_setup(fd, "an absent CPU", SETUP(.nr_cpus = 1, .cpus = POINTER(&cpu)), EINVAL);
+	refuse_setup(fd, "too many counters", SETUP(.nr_counters = UINT32_MAX), E2BIG);
+	refuse_setup(fd, "a bad counter list", SETUP(.nr_counters = 1, .counters = NOWHERE),
+		     EFAULT);
+	refuse_counter(fd, "a column past the last", EINVAL, .column = LPROF_MAX_COUNTERS);
+	refuse_counter(fd, "a gap in the columns", EINVAL, .column = 1);
+	refuse_counter(fd, "a column that leaves out a CPU", EINVAL, .first_cpu = 1);
+	refuse_counter(fd, "an unknown source", EINVAL, .source = UINT32_MAX);
+	refuse_counter(fd, "an unknown PMU", ENODEV, .type = INT32_MAX);
+	refuse_counter(fd, "a clock for a counter", ENODEV, .type = PERF_TYPE_SOFTWARE,
+		       .config = PERF_COUNT_SW_CPU_CLOCK);
+	refuse_counter(fd, "a software event for a counter", ENODEV, .type = PERF_TYPE_SOFTWARE,
+		       .config = PERF_COUNT_SW_PAGE_FAULTS);
+}
+
+static void refuse_start(int fd, const char *title, struct lprof_start start, int expected)
+{
+	int actual = attempt(fd, LPROF_IOC_START, &start);
+
+	verdict(title, start.error[0] ? actual : -1, expected);
+}
+
+static void check_start(int fd)
+{
+	uint64_t stray = POINTER(&stray);
+	uint32_t absent = INT32_MAX, function_event = 1;
+
+	refuse_start(fd, "an unknown flag", START(.flags = 1U << 31), EINVAL);
+	refuse_start(fd, "too great a depth", START(.depth = LPROF_MAX_DEPTH + 1), EINVAL);
+	refuse_start(fd, "too many functions", START(.nr_functions = UINT32_MAX), E2BIG);
+	refuse_start(fd, "too many roots", START(.nr_roots = UINT32_MAX), E2BIG);
+	refuse_start(fd, "too many triggers", START(.nr_triggers = UINT32_MAX), E2BIG);
+	refuse_start(fd, "too many PIDs", START(.nr_pids = UINT32_MAX), E2BIG);
+	refuse_start(fd, "too many events", START(.nr_events = UINT32_MAX), E2BIG);
+	refuse_start(fd, "a bad function list", START(.nr_functions = 1), EFAULT);
+	refuse_start(fd, "a bad root list", START(.nr_roots = 1), EFAULT);
+	refuse_start(fd, "a bad PID list", START(.nr_pids = 1), EFAULT);
+	refuse_start(fd, "a bad event list", START(.nr_events = 1), EFAULT);
+	refuse_start(fd, "a function outside the kernel",
+		     START(.nr_functions = 1, .functions = POINTER(&stray)), EINVAL);
+	refuse_start(fd, "a trigger at the last address",
+		     START(.nr_triggers = 1, .triggers = { UINT64_MAX }), EINVAL);
+	refuse_start(fd, "an absent process", START(.nr_pids = 1, .pids = POINTER(&absent)), ESRCH);
+	refuse_start(fd, "the function tracer's event",
+		     START(.nr_events = 1, .events = POINTER(&function_event)), EINVAL);
+	refuse_start(fd, "too many samples", START(.sample_hz = UINT32_MAX), EINVAL);
+	refuse_start(fd, "samples from a trace event",
+		     START(.sample_hz = 1, .sample_type = PERF_TYPE_TRACEPOINT), EINVAL);
+}
+
+static void check_reader(void)
+{
+	struct lprof_start start = START(.nr_functions = 1, .functions = POINTER(&function),
+					 .duration_ns = UINT64_MAX);
+	struct client client = client_open(SETUP());
+
+	refuse_setup(client.fd, "a second SETUP", SETUP(), EBUSY);
+	verdict("the reader waiting for itself", attempt(client.fd, LPROF_IOC_WAIT, NULL), EDEADLK);
+	check_start(client.fd);
+	verdict("a good START after those", attempt(client.fd, LPROF_IOC_START, &start), 0);
+	refuse_start(client.fd, "a second START", start, EBUSY);
+	verdict("the longest duration does not wrap", client_stops_within(&client, 200), false);
+	client_stop(&client);
+	refuse_start(client.fd, "START after STOP", start, EBUSY);
+	client_close(&client);
+}
+
+int main(int argc, char **argv)
+{
+	int fd = device_open();
+
+	if (argc != 2)
+		return 2;
+	parse_functions(&function, argv + 1);
+	check_sizes(fd);
+	check_without_recording(fd);
+	check_setup(fd);
+	check_reader();
+	return 0;
+}
