@@ -109,7 +109,8 @@ void call_entry(struct replay *replay, struct cpu *cpu, const struct lprof_slot 
 	segment_charge(replay, cpu, &segment,
 		       site->traits & TRAIT_VMLINUX ? OVERHEAD_OUTER_VMLINUX : OVERHEAD_OUTER);
 
-	bracket = site->traits & TRAIT_IRQ_ENTER && !frame_has_trait(task->top, TRAIT_IRQ_ENTER);
+	bracket = site->traits & TRAIT_IRQ_ENTER && !(slot->info & LPROF_IN_NMI) &&
+		  !frame_has_trait(task->top, TRAIT_IRQ_ENTER);
 	if (!task->excess && (bracket || starts_interrupt(task, slot->info)))
 		open_interrupt(replay, task, slot->info, bracket, time);
 	open_call(replay, task, site, slot, 0, time);
