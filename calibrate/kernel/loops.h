@@ -30,7 +30,14 @@ typedef bool lprof_loop(unsigned long *poke, unsigned int columns);
 		return lprof_record_stamp(columns) & opened;                 \
 	}
 
-DEFINE_LOOP(loop_bare, barrier())
+/* A landing pad runs before the hook site, so it is the caller's: the bare loop has it too. */
+#if defined(CONFIG_X86_KERNEL_IBT) || defined(CONFIG_ARM64_BTI_KERNEL)
+#define LANDING_PAD "nop"
+#else
+#define LANDING_PAD ""
+#endif
+
+DEFINE_LOOP(loop_bare, asm volatile(LANDING_PAD : : : "memory"))
 DEFINE_LOOP(loop_twin, lprof_empty_twin())
 DEFINE_LOOP(loop_empty, lprof_empty())
 DEFINE_LOOP(loop_nested_twin, lprof_nested_twin())

@@ -19,9 +19,25 @@
 static typeof(noop_fsync) *const volatile vmlinux_empty = noop_fsync;
 static typeof(noop_fsync) *const volatile vmlinux_twin = lprof_vmlinux_twin;
 
+/* What a tracepoint does where its iterator is inlined, as sched_switch's is on arm64. */
+static __always_inline void pass_bare_tracepoint(void)
+{
+	void (*function)(void *, unsigned long, unsigned long, unsigned long, unsigned long);
+	const struct tracepoint_func *probe;
+
+	if (!cpu_online(raw_smp_processor_id()))
+		return;
+	preempt_disable_notrace();
+	probe = rcu_dereference_raw(__tracepoint_lprof_calibration_probe.funcs);
+	for (; probe && (function = READ_ONCE(probe->func)); probe++)
+		function(probe->data, 1, 2, 3, 4);
+	preempt_enable_notrace();
+}
+
 DEFINE_LOOP(loop_vmlinux_twin, vmlinux_twin(NULL, 0, 0, 0))
 DEFINE_LOOP(loop_vmlinux, vmlinux_empty(NULL, 0, 0, 0))
 DEFINE_LOOP(loop_probe, trace_lprof_calibration_probe(1, 2, 3, 4))
+DEFINE_LOOP(loop_bare_probe, pass_bare_tracepoint())
 DEFINE_LOOP(loop_event, trace_lprof_calibration_event(1, 2, 3, 4))
 
 static lprof_loop *const loops[LPROF_BATCH_KINDS] = {
@@ -31,12 +47,13 @@ static lprof_loop *const loops[LPROF_BATCH_KINDS] = {
 	[LPROF_BATCH_VMLINUX] = loop_vmlinux, [LPROF_BATCH_REJECTED] = loop_empty,
 	[LPROF_BATCH_DETOUR] = loop_empty,    [LPROF_BATCH_PROBE] = loop_probe,
 	[LPROF_BATCH_EVENT] = loop_event,     [LPROF_BATCH_CHAIN_TWIN] = loop_chain_twin,
-	[LPROF_BATCH_CHAIN] = loop_chain,
+	[LPROF_BATCH_CHAIN] = loop_chain,     [LPROF_BATCH_BARE_PROBE] = loop_bare_probe,
 };
 
 static bool is_needed(const struct lprof_cpu *cpu, enum lprof_batch kind, enum lprof_phase phase)
 {
 	const struct lprof_recording *recording = cpu->recording;
+	const struct lprof_sites *sites = &recording->filter.hooked;
 	bool notes = phase != LPROF_PHASE_PERIODIC && cpu->round % NOTE_ROUND_EVERY == 0;
 
 	switch (kind) {
@@ -52,6 +69,8 @@ static bool is_needed(const struct lprof_cpu *cpu, enum lprof_batch kind, enum l
 		return recording->hooked && notes;
 	case LPROF_BATCH_PROBE:
 		return notes;
+	case LPROF_BATCH_BARE_PROBE:
+		return recording->hooked && (!sites->count || sites->exclude) && notes;
 	case LPROF_BATCH_EVENT:
 		return recording->events.traced && notes;
 	case LPROF_BATCH_CHAIN_TWIN:

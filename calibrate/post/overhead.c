@@ -17,6 +17,7 @@ const char *overhead_kind_name(enum overhead_kind kind)
 		[OVERHEAD_REJECTED] = "rejected",
 		[OVERHEAD_DETOUR] = "detour",
 		[OVERHEAD_PROBE] = "probe",
+		[OVERHEAD_BARE_PROBE] = "bare_probe",
 		[OVERHEAD_EVENT] = "event",
 	};
 

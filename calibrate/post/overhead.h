@@ -20,10 +20,11 @@ enum overhead_kind {
 	OVERHEAD_DETOUR, /* a note that a hook wrote */
 	OVERHEAD_PROBE, /* a note that a tracepoint's probe wrote */
 	OVERHEAD_EVENT, /* a recorded trace event */
+	OVERHEAD_BARE_PROBE, /* a probe's note with no hooked helper around it, if that differs */
 	OVERHEAD_KINDS,
 };
 
-/* "inner", "outer", "outer_vmlinux", "rejected", "detour", "probe", "event". */
+/* "inner", "outer", "outer_vmlinux", "rejected", "detour", "probe", "event", ... */
 const char *overhead_kind_name(enum overhead_kind kind);
 
 /* Constants are subtracted in fixed point, so that fractions add up without drifting. */

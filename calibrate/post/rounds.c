@@ -16,6 +16,7 @@ static const enum lprof_batch term_batches[ROUND_TERMS] = {
 	[OVERHEAD_DETOUR] = LPROF_BATCH_DETOUR,
 	[OVERHEAD_PROBE] = LPROF_BATCH_PROBE,
 	[OVERHEAD_EVENT] = LPROF_BATCH_EVENT,
+	[OVERHEAD_BARE_PROBE] = LPROF_BATCH_BARE_PROBE,
 	[ROUND_NESTED] = LPROF_BATCH_NESTED,
 	[ROUND_OVERLAP] = LPROF_BATCH_CHAIN,
 };
@@ -62,6 +63,8 @@ static void round_solve(const struct rounds *rounds, unsigned int column, double
 		outer = terms[OVERHEAD_OUTER_VMLINUX] - inner;
 	terms[OVERHEAD_PROBE] =
 		note_cost(&batches[LPROF_BATCH_PROBE], column, loop, outer, rejected);
+	terms[OVERHEAD_BARE_PROBE] =
+		note_cost(&batches[LPROF_BATCH_BARE_PROBE], column, loop, outer, rejected);
 	terms[OVERHEAD_EVENT] =
 		note_cost(&batches[LPROF_BATCH_EVENT], column, loop, outer, rejected);
 }

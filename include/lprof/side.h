@@ -86,6 +86,8 @@ enum lprof_batch {
 	/* Only at start and stop. They show how much of a hook can hide behind a slow instruction. */
 	LPROF_BATCH_CHAIN_TWIN, /* calls the next one's twin */
 	LPROF_BATCH_CHAIN, /* calls a function that is one long chain of dependent instructions */
+	/* PROBE with no hooked helper, as when the kernel inlines it. Only if helpers are hooked. */
+	LPROF_BATCH_BARE_PROBE,
 	LPROF_BATCH_KINDS,
 };
 

@@ -191,7 +191,7 @@ void segment_charge(struct replay *replay, struct cpu *cpu, const struct segment
 	struct task *task = cpu->task;
 	struct frame *frame = task->top;
 	struct segment constant_only;
-	struct bill bill;
+	struct bill bill = { 0 };
 
 	replay->quality->rejected_calls += segment->rejected;
 	if (!task->selected) {
@@ -207,8 +207,11 @@ void segment_charge(struct replay *replay, struct cpu *cpu, const struct segment
 			(struct segment){ .invalid = segment->invalid, .priced = segment->priced };
 		segment = &constant_only;
 		frame = stack_skip_tracer(frame);
-	} else if (segment->invalid && (segment->priced || segment->deltas[0])) {
-		mark_invalid(task, segment->invalid);
+	} else {
+		if (segment->invalid && (segment->priced || segment->deltas[0]))
+			mark_invalid(task, segment->invalid);
+		if (kind == OVERHEAD_PROBE && overhead_measured(cpu->model, OVERHEAD_BARE_PROBE))
+			kind = OVERHEAD_BARE_PROBE;
 	}
 	segment_price(replay, cpu, segment, kind, &bill);
 	segment_book(replay, cpu, frame, &bill);

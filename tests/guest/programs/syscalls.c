@@ -211,6 +211,7 @@ int main(int argc, char **argv)
 {
 	const struct sched_param priority = { .sched_priority = 10 };
 	const struct workload *workload;
+	long turns;
 	double ns;
 
 	if (argc > 1 && !strcmp(argv[1], "-f")) {
@@ -221,13 +222,14 @@ int main(int argc, char **argv)
 	if (argc != 3)
 		errx(2, "usage: syscalls [-f] WORKLOAD TURNS");
 	workload = find(argv[1]);
+	turns = strtol(argv[2], NULL, 10);
 	snprintf(measured_name, sizeof(measured_name), "w:%s", workload->name);
 
 	if (workload->prepare)
 		workload->prepare();
 	measure(workload, WARM_TURNS);
 	rename_tasks(workload, measured_name, true);
-	ns = measure(workload, strtol(argv[2], NULL, 10));
+	ns = measure(workload, turns);
 	rename_tasks(workload, "syscalls", false);
 	printf("%.2f\n", ns);
 	return 0;
