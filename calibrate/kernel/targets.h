@@ -13,17 +13,18 @@
 #endif
 
 /*
- * Multiplications that each wait for the last, for longer than an exit hook takes to reach
- * its reading. The core runs the hook meanwhile, as it does after a late cache miss.
+ * Divisions that each wait for the last, for longer than an exit hook takes to reach its
+ * reading. They are few, so the core has room to run the hook meanwhile, as it does after
+ * a late cache miss.
  */
 static __always_inline unsigned long lprof_chain_body(unsigned long value)
 {
 	unsigned int i;
 
-#pragma GCC unroll 80
-	for (i = 0; i < 80; i++) {
-		value *= value;
+#pragma GCC unroll 16
+	for (i = 0; i < 16; i++) {
 		OPTIMIZER_HIDE_VAR(value);
+		value = ~0U / ((u32)value >> 30 | 2);
 	}
 	return value;
 }
