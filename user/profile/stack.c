@@ -77,6 +77,9 @@ void frame_count(struct replay *replay, struct task *task, struct function *func
 	unsigned int column = replay->histogram_column;
 	bool complete = !(frame->flags & FRAME_CUT) && time <= replay->until;
 
+	/* A call cannot end before the range that it began in, whatever its last CPU's clock says. */
+	if (frame->start >= replay->from)
+		time = MAX(time, replay->from);
 	if (frame->flags & FRAME_ABSENT || time < replay->from || frame->start > replay->until)
 		return;
 	path->wall += window_overlap(replay, frame->start, time);

@@ -168,12 +168,19 @@ void task_end(struct replay *replay, struct task *task)
 
 void task_end_waiting(struct replay *replay)
 {
-	const struct map *map = &replay->tasks.by_pid;
+	struct task *ending = NULL, *task;
 
-	/* A removal may pull a later entry into the place that has just been visited. */
-	map_for_each(entry, map) {
-		while (entry->string && !((struct task *)entry->value.pointer)->cpu)
-			task_end(replay, entry->value.pointer);
+	/* Ending a task changes the map, so they are listed first. */
+	map_for_each(entry, &replay->tasks.by_pid) {
+		task = entry->value.pointer;
+		if (task->cpu)
+			continue;
+		task->next_ending = ending;
+		ending = task;
+	}
+	while ((task = ending)) {
+		ending = task->next_ending;
+		task_end(replay, task);
 	}
 }
 

@@ -95,6 +95,7 @@ struct task {
 	bool after_gap; /* an exit without an entry is not a stale one */
 
 	size_t next_news; /* in the task table's news; SIZE_MAX if there is no more */
+	struct task *next_ending;
 	struct observed_task identity;
 	struct task_sums sums;
 };
