@@ -26,6 +26,7 @@ static const struct trace_symbol kernel[] = {
 	{ 0, 0x400, 16, HOOKED, "lookup.part.0.constprop.1", "vmlinux" },
 	{ 0, 0x500, 16, HOOKED, "__do_sys_getpid", "vmlinux" },
 	{ 0, 0x500, 16, HOOKED, "__x64_sys_getpid", "vmlinux" },
+	{ 0, 0x600, 16, LPROF_SYMBOL_TEXT, "__memset", "vmlinux" },
 	{ 0, 0x600, 16, LPROF_SYMBOL_TEXT, "memset", "vmlinux" },
 	{ 0, 0x700, 16, HOOKED, "lookup", "dm_mod" },
 	{ 0, 0x800, 16, HOOKED, "dm_submit", "dm_mod" },
@@ -79,6 +80,15 @@ static void exclusions(void **state)
 			    "-n leaves out every function; for that, use --no-calls");
 }
 
+static void refusals_know_aliases(void **state)
+{
+	(void)state;
+	SELECT(.only = ONE("memset"));
+	assert_refused(-err.usage, &err, "only code without a hook, such as memset");
+	SELECT(.only = ONE("__x64_sys_getpdi"));
+	assert_refused(-err.usage, &err, "did you mean __x64_sys_getpid");
+}
+
 static void files(void **state)
 {
 	char at[PATH_MAX];
@@ -102,6 +112,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(names_clones_aliases_and_modules),
 		cmocka_unit_test(exclusions),
+		cmocka_unit_test(refusals_know_aliases),
 		fake_root_test(files),
 	};
 

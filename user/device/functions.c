@@ -135,13 +135,19 @@ static bool try_candidates(struct pattern *pattern, const char *name, const char
 	return any;
 }
 
+/* From 0, its own name, up to and including nr_aliases. */
+static const char *name_of(const struct symbol *symbol, uint32_t i)
+{
+	return i ? symbol->aliases[i - 1] : symbol->name;
+}
+
 static bool patterns_try(struct patterns *patterns, const struct symbol *symbol)
 {
 	char base[NAME_BYTES];
 	bool any = false;
 
 	for (uint32_t i = 0; i <= symbol->nr_aliases; i++) {
-		const char *name = i ? symbol->aliases[i - 1] : symbol->name;
+		const char *name = name_of(symbol, i);
 		union map_value *plain = strmap_find(&patterns->plain, base_name(name, base));
 
 		any |= try_candidates(patterns->wild, name, symbol->module);
@@ -162,14 +168,19 @@ static int explain_no_match(const struct symtab *table, const struct pattern *pa
 		if (pattern->module && !glob_match(pattern->module, symbol->module))
 			continue;
 		module_found = true;
-		if (symbol->flags & LPROF_SYMBOL_HOOKABLE)
-			suggest_offer(&near, symbol->name);
-		else if (symbol->flags & LPROF_SYMBOL_TEXT &&
-			 glob_match_function(pattern->glob, symbol->name))
-			return error_usage(err,
-					   "%s'%s' matches only code without a hook, such as %s; "
-					   "choose a caller, or use --sample",
-					   pattern->place, pattern->text, symbol->name);
+		for (uint32_t n = 0; n <= symbol->nr_aliases; n++) {
+			const char *name = name_of(symbol, n);
+
+			if (symbol->flags & LPROF_SYMBOL_HOOKABLE)
+				suggest_offer(&near, name);
+			else if (symbol->flags & LPROF_SYMBOL_TEXT &&
+				 glob_match_function(pattern->glob, name))
+				return error_usage(
+					err,
+					"%s'%s' matches only code without a hook, such as %s; "
+					"choose a caller, or use --sample",
+					pattern->place, pattern->text, name);
+		}
 	}
 	if (pattern->module && !module_found)
 		return error_usage(err, "%s'%s' matches no loaded module; load it first",

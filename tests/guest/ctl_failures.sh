@@ -1,0 +1,77 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=dash
+# ci: 6.12-arm64
+# A reader that is killed, suspended or out of disk, and commands that race.
+# shellcheck source=tests/guest/support/ctl.sh
+. "$TESTS/guest/support/ctl.sh"
+
+load_module
+set -- -f '*sys_getppid' -b 256k
+
+has_grown() {
+	[ "$(stat -c %s trace.bin)" -gt 20000 ]
+}
+
+lprofctl start "$@"
+until has_grown; do
+	ctl-load calls 20000
+done
+kill -KILL "$(reader)"
+check 'the hooks go with a killed reader' eventually is_pristine
+refuses 'stop reports the death' 1 'reader died' lprofctl stop
+matches 'so does status' "$(lprofctl status)" '^last: .*reader died'
+refuses 'the trace reads as cut short' 0 'cut short' lprof-post -o /dev/null trace.bin
+at_least 'and has what was written' "$(calls sys_getppid)" 1000
+
+lprofctl start "$@"
+ctl-load calls 100
+kill -TERM "$(reader)"
+eventually in_state idle
+refuses 'a terminated reader finishes the file' 0 'already stopped: wrote.*interrupted' lprofctl stop
+equal 'with all calls' "$(calls sys_getppid)" 100
+
+lprofctl start "$@"
+kill -STOP "$(reader)"
+ctl-load calls 50000
+matches 'status shows a suspended reader' "$(lprofctl status)" '^reader: .*suspended'
+lprofctl stop 2>log
+matches 'stop resumes it' "$(cat log)" 'suspended; resuming'
+lost=$(sed -n 's/.* \([0-9,]*\) lost (raise -b.*/\1/p' log | tr -d ,)
+at_least 'and states the loss' "$lost" 50000
+equal 'as the trace does' "$(report .lost_records)" "$lost"
+clean 'after a suspended reader'
+
+mkdir small
+mount -t tmpfs -o size=400k none small
+lprofctl start "$@" -o small/trace.bin
+while in_state recording; do
+	ctl-load calls 20000
+done
+eventually in_state idle
+refuses 'a full disk stops the recording, with the loss' 1 \
+	'No space.*readable but [0-9,]+ of [0-9,]+ records are lost' lprofctl stop
+clean 'after a full disk'
+cp small/trace.bin .
+at_least 'what was written is readable' "$(calls sys_getppid)" 1000
+refused 'a start on the full disk' 1 'No space' -o small/second.bin
+equal 'leaves no file' "$(ls -A small)" trace.bin
+umount small
+
+refuses "a file size limit fails record, whatever the command's status" 1 'File too large' \
+	sh -c 'ulimit -f 16; exec lprofctl record "$@" -- ctl-load calls 50000' sh "$@"
+clean 'after a file size limit'
+
+for i in 1 2 3 4; do
+	lprofctl start "$@" -o "race$i.bin" 2>"start$i.log" &
+done
+wait
+equal 'one of four racing starts wins' "$(find . -name 'race*' -o -name '.lprof*' | wc -l)" 1
+equal 'the others say why not' "$(cat start?.log | grep -c 'already recording')" 3
+for i in 1 2 3 4; do
+	lprofctl stop 2>"stop$i.log" &
+done
+wait
+at_least 'of four racing stops, one at least has the summary' "$(cat stop?.log | grep -c wrote)" 1
+equal 'and the rest find nothing to stop' "$(cat stop?.log | grep -c 'wrote\|not recording')" 4
+clean 'after the races'
+check 'the module unloads' rmmod lprof
