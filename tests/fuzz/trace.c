@@ -3,6 +3,7 @@
  * Fuzzes the trace reader and the replay. Inputs are real traces, so lprof-post can be run on a
  * finding. The mutator changes one chunk inside its compression and checksums, and seals it again.
  */
+#include <sanitizer/lsan_interface.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -19,6 +20,13 @@ struct piece {
 	struct lprof_chunk header;
 	_Alignas(8) uint8_t payload[PAYLOAD_BYTES];
 };
+
+/* libtraceevent 1.7 leaks a few bytes of each event format that it cannot parse. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the name is ASan's */
+const char *__lsan_default_suppressions(void)
+{
+	return "leak:libtraceevent.so\n";
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
