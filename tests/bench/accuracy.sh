@@ -1,0 +1,19 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# What a turn of each workload costs: untraced, under function_graph, and by lprof.
+
+cp "$TOP/tests/guest/support/truth.sh" "$TOP/tests/bench/support/accuracy-guest.sh" .
+
+for kernel in 6.12-amd64 6.12-arm64; do
+	guest --kernel $kernel --icount --dir . --timeout 1200 '. ./truth.sh; . ./accuracy-guest.sh'
+	echo "$kernel, instructions a turn (emulated):"
+	{
+		row workload policy true function_graph 'lprof raw' calibrated error
+		while read -r name policy true graph raw calibrated; do
+			row "$name" "$policy" "${true%.*}" "${graph%.*}" "${raw%.*}" "${calibrated%.*}" \
+				"$(calc %+.2f%% "($calibrated / $true - 1) * 100")"
+		done <costs
+	} | table
+	echo "left in the interrupted function by a timer interrupt: $(<residue) instructions"
+	echo
+done

@@ -1,0 +1,6 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* One of two modules that are loaded in mid-recording. */
+#include "visitor.h"
+
+DEFINE_VISITOR(later, 5);
+MODULE_LICENSE("GPL");

@@ -1,0 +1,88 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=dash
+# What the tests of accuracy share. Their expected values come from untraced runs under icount.
+
+WORKLOADS='getppid stat open read pingpong faults fork unix udp'
+
+calc() {
+	awk "BEGIN { printf \"%.2f\", $1 }"
+}
+
+# known JOB COUNT: runs a job of known.ko, and prints what it measured.
+known() {
+	echo "$1 $2" >/sys/module/known/parameters/run
+	cat /sys/module/known/parameters/run
+}
+
+# known_cost JOB: the instructions of one call, without the loop around it.
+known_cost() {
+	calc "($(known "$1" 10000) - $(known nothing 10000)) / 10000"
+}
+
+# Enough that the renaming at either end of a run is lost in it.
+turns_of() {
+	case $1 in
+	getppid) echo 2000 ;;
+	pingpong | read) echo 800 ;;
+	fork) echo 20 ;;
+	faults) echo 50 ;;
+	*) echo 300 ;;
+	esac
+}
+
+# run_workload NAME [default]: prints the time of a turn. The policy is SCHED_FIFO unless told.
+run_workload() {
+	if [ "${2-}" = default ]; then
+		syscalls "$1" "$(turns_of "$1")"
+	else
+		syscalls -f "$1" "$(turns_of "$1")"
+	fi
+}
+
+# true_cost NAME [default]: a workload's first run can set off work that the kernel does only once.
+true_cost() {
+	run_workload "$@" >/dev/null
+	usleep 100000
+	run_workload "$@"
+}
+
+# workload_report NAME: keeps what trace.bin says of it, for workload_cost. Loopback delivers in a
+# softirq, which the sender waits for but a task's total leaves out.
+workload_report() {
+	lprof-post -c --view tasks --comm "w:$1" --format json trace.bin | jq '.tasks[]'
+	if [ "$1" = udp ]; then
+		lprof-post -c --comm "w:$1" --function net_rx_action --format json trace.bin |
+			jq '.functions[]'
+	fi
+} >"$1.json"
+
+# workload_cost NAME MEMBER: of one turn. MEMBER is like total.ns.
+workload_cost() {
+	jq -s "map(.$2) | add / $(turns_of "$1")" "$1.json"
+}
+
+# profile [OPTION...]: keeps the calibrated flat view of trace.bin for the next two.
+profile() {
+	lprof-post --calibrate --format json "$@" trace.bin >profile.json
+}
+
+# of FUNCTION EXPRESSION
+of() {
+	jq -r ".functions[] | select(.name == \"$1\") | $2" profile.json
+}
+
+# per_call FUNCTION MEMBER
+per_call() {
+	of "$1" ".$2 / .calls"
+}
+
+# accounts_hold: checks what must be true of any trace.bin without losses.
+accounts_hold() {
+	equal "the owners add up to each CPU's elapsed time and counts" \
+		"$(lprof-post -c --view cpus --format json trace.bin | jq -c '[.cpus[] | .elapsed -
+			(.kernel + .softirq + .hardirq + .nmi + .outside + .idle + .tracer + .gap)] |
+			unique')" '[0]'
+	equal 'no record is lost, and every frame has a name' \
+		"$(lprof-post --format json trace.bin |
+			jq -c '[.lost_records, (.functions[].name | select(test("^0x")))]')" '[0]'
+}
