@@ -85,7 +85,7 @@ static byte_vec dump_symbols(const struct trace *trace)
 		*message = (struct lprof_side){ .bytes = bytes, .type = LPROF_SIDE_SYMBOL };
 		body = (struct lprof_side_symbol *)(message + 1);
 		*body = (struct lprof_side_symbol){ symbol->address, symbol->size, symbol->flags };
-		stpcpy(stpcpy(body->names, symbol->name) + 1, symbol->module);
+		stpcpy(stpcpy((char *)(body + 1), symbol->name) + 1, symbol->module);
 	}
 	return dump;
 }
