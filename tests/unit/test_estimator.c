@@ -17,7 +17,7 @@ struct rig {
 	void (*disturb)(struct lprof_slot *first, struct lprof_slot *last);
 };
 
-static const uint32_t costs[OVERHEAD_KINDS] = { 190, 241, 238, 110, 55, 31, 43 };
+static const uint32_t costs[OVERHEAD_KINDS] = { 190, 241, 238, 110, 55, 31, 43, 158 };
 
 static struct rig rig_new(void)
 {

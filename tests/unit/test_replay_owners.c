@@ -85,6 +85,15 @@ STAGE_TEST(the_reader_is_the_tracers_and_a_muted_task_is_outside)
 	assert_int_equal(owned(stage, PROFILE_OWNER_OUTSIDE), 4000);
 }
 
+STAGE_TEST(a_probe_without_a_helper_has_its_own_constant)
+{
+	stage->cpu->bare_probes = true;
+	stage_calibrate(stage, LPROF_PHASE_START, 1);
+	stage_play(stage, "start:1 >schedule 10 sleep run:2 sleep run:1 <schedule");
+	stage_replay(stage);
+	assert_path(stage, "schedule", 1, 0, 10, 10);
+}
+
 STAGE_TEST(an_import_has_no_frames_of_the_tracers)
 {
 	stage_play(stage, "start:1 >__traceiter_sched_switch >g 9 <g <__traceiter_sched_switch");
@@ -177,6 +186,7 @@ int main(void)
 		stage_test(idling_is_no_functions_cost),
 		stage_test(the_tracers_frames_have_no_rows),
 		stage_test(the_reader_is_the_tracers_and_a_muted_task_is_outside),
+		stage_test(a_probe_without_a_helper_has_its_own_constant),
 		stage_test(an_import_has_no_frames_of_the_tracers),
 		stage_test(records_after_a_switch_note_are_the_old_tasks),
 		stage_test(a_field_becomes_a_metric),

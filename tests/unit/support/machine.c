@@ -60,7 +60,8 @@ void machine_note(struct machine *cpu, enum lprof_note_type type, uint32_t arg, 
 	if (type == LPROF_NOTE_SYNC || type == LPROF_NOTE_TRIGGER)
 		machine_overhead(cpu, cpu->costs[OVERHEAD_DETOUR]);
 	else if (type >= LPROF_NOTE_SWITCH && type <= LPROF_NOTE_EXIT)
-		machine_overhead(cpu, cpu->costs[OVERHEAD_PROBE]);
+		machine_overhead(
+			cpu, cpu->costs[cpu->bare_probes ? OVERHEAD_BARE_PROBE : OVERHEAD_PROBE]);
 	else if (type == LPROF_NOTE_EVENT)
 		machine_overhead(cpu, cpu->costs[OVERHEAD_EVENT]);
 	if (!machine_read(cpu))
@@ -112,6 +113,8 @@ static void machine_turn(struct machine *cpu, enum lprof_batch kind)
 		machine_reject(cpu, 1);
 		break;
 	case LPROF_BATCH_PROBE:
+	case LPROF_BATCH_BARE_PROBE:
+		cpu->bare_probes = kind == LPROF_BATCH_BARE_PROBE;
 		machine_note(cpu, LPROF_NOTE_SWITCH, 0, NULL, 0);
 		break;
 	case LPROF_BATCH_EVENT:

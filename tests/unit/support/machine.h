@@ -23,6 +23,7 @@ struct machine {
 	uint32_t step; /* units of true time per tick; 0 is 1 */
 	uint32_t nested_extra; /* what a hook costs more when calls nest */
 	uint32_t overlap; /* how much of a long chain runs under the exit hook */
+	bool bare_probes; /* their tracepoints have no hooked helper */
 	bool counter_lost;
 	bool dropping; /* records are counted as lost */
 };

@@ -66,7 +66,7 @@ int stage_teardown(void **state)
 
 void stage_calibrate(struct stage *stage, enum lprof_phase phase, uint32_t factor)
 {
-	static const uint32_t costs[OVERHEAD_KINDS] = { 190, 240, 237, 110, 55, 31, 43 };
+	static const uint32_t costs[OVERHEAD_KINDS] = { 190, 240, 237, 110, 55, 31, 43, 158 };
 
 	for (size_t i = 0; i < STAGE_CPUS; i++) {
 		struct machine scratch = { .out.nr_counters = 1 };
@@ -82,6 +82,8 @@ void stage_calibrate(struct stage *stage, enum lprof_phase phase, uint32_t facto
 				.iterations = MACHINE_TURNS,
 			};
 
+			if (batch.kind == LPROF_BATCH_BARE_PROBE && !stage->cpus[i].bare_probes)
+				continue;
 			machine_batch(&scratch, batch.kind);
 			scratch.out.time = stage->cpus[i].now;
 			assert_works(trace_builder_write_batch(&scratch.out, stage->writer,
