@@ -15,6 +15,13 @@ equal '--min-percent prunes' "$(tree --min-percent 10)" \
 equal '--depth prunes' "$(tree --depth 1 --pid 200)" '"0 [all] 2250, 1 vfs_write 2250"'
 matches 'the tree is indented' "$(text --view tree story.bin)" '[0-9] {8}kmalloc.isra.0$'
 
+{
+	echo 'task 1 init'
+	seq 60 | sed 's/.*/enter f& 1/'
+} | mktrace >deep.bin
+matches 'too deep for the width, it numbers its levels' \
+	"$(lprof-post --view tree --width 80 deep.bin)" ' 60> f60$'
+
 relations() {
 	ask '[.relations[] | "\(.relation) \(.name) \(.calls) \(.total.ns)"] | join(", ")' \
 		--view callers "$@"
@@ -80,6 +87,11 @@ equal 'as function_graph draws it' \
   kmalloc.isra.0();
   /* kmem:kmalloc: bytes_alloc=64 */
 }'
+printf '%s\n' 'overhead 30 70' 'task 1 init' 'enter f 100' 'context irq' 'call tick 900' \
+	'context task' 'leave f' | mktrace >irq.bin
+equal 'an interrupt shows inside it, but adds nothing' \
+	"$(ask '[.steps[] | [.kind, .name, .total.ns]]' --view slowest -f f irq.bin)" \
+	'[["call","f",100],["interrupt","[hardirq]",900],["call","tick",900]]'
 equal '--depth shortens it' \
 	"$(ask '[.steps[].name]' --view slowest -f vfs_read --top 1 --depth 2 story.bin)" \
 	'["vfs_read","ext4_read"]'

@@ -106,5 +106,9 @@ call rare 5
 END
 equal 'advice is a list of names among comments' \
 	"$(lprof-post --view advice --width 20 tiny.bin | sed 's/#.*//' | xargs)" 'tiny small'
+printf '%s\n' 'overhead 30 70' 'task 1 init' 'repeat 9' 'call tiny 20' 'call main 80' end |
+	mktrace >landmark.bin
+equal 'most of a profile is worth its hooks' "$(ask '[.functions[].name]' --view advice landmark.bin)" \
+	'["tiny"]'
 equal 'with the saving' "$(ask '[.saved_calls, .saved_ns]' --view advice tiny.bin)" '[3000,300000]'
 equal 'which follows --top' "$(ask .saved_ns --view advice --top 1 tiny.bin)" 200000

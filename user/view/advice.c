@@ -10,6 +10,9 @@
 /* Anything else could be a pattern, a comment or a second word to lprofctl. */
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_."
 
+#define LANDMARK_PERCENT 5
+#define DWARFED_TIMES 4
+
 /* All that one line would unhook: a name stands for its clones and its namesakes too. */
 struct family {
 	const char *name;
@@ -35,12 +38,18 @@ static bool is_bracket(const char *name)
 	return !strcmp(name, "irq_enter_rcu") || !strcmp(name, "irq_exit_rcu");
 }
 
-/* A call that is shorter than its own hooks is mostly noise. One that waits is a landmark. */
-static bool is_tiny(const struct profile_function *function)
+/*
+ * A call that is shorter than its own hooks is mostly noise. But one that waits, or that adds up to
+ * much of the profile, is what the user came to see, unless its hooks really dwarf it.
+ */
+static bool is_tiny(const struct profile *profile, const struct profile_function *function)
 {
-	const struct profile_stats *stats = &function->stats;
+	double total = (double)function->stats.cost[0].total, hooks = (double)function->hook_ns;
+	double whole = (double)profile->root->stats.cost[0].total;
 
-	return stats->cost[0].total < function->hook_ns && !stats->sleeping_ns;
+	if (function->stats.sleeping_ns)
+		return false;
+	return total < (100 * total < LANDMARK_PERCENT * whole ? hooks : hooks / DWARFED_TIMES);
 }
 
 static bool advice_add(struct advice *advice, const struct view_job *job,
@@ -55,8 +64,8 @@ static bool advice_add(struct advice *advice, const struct view_job *job,
 	family->calls += frames_of(function);
 	family->total_ns += (double)function->stats.cost[0].total;
 	family->hook_ns += (double)function->hook_ns;
-	family->keep |= !view_lists(job, function) || !is_tiny(function) || is_bracket(name) ||
-			function->kind != PROFILE_FUNCTION_KERNEL || !*name ||
+	family->keep |= !view_lists(job, function) || !is_tiny(job->profile, function) ||
+			is_bracket(name) || function->kind != PROFILE_FUNCTION_KERNEL || !*name ||
 			name[strspn(name, NAME_CHARACTERS)];
 	advice->calls += frames_of(function);
 	advice->hook_ns += (double)function->hook_ns;

@@ -114,7 +114,7 @@ static void callers_row(struct table *table, const struct profile *profile,
 	columns_off_cpu(table, stats->sleeping_ns, stats->preempted_ns);
 	columns_counters(table, profile, stats->cost, COST_TOTAL);
 	table_show(table, "<- callers, function, -> callees", NEED_ALWAYS,
-		   cell_indented(label, relation == ITSELF ? 0 : 2));
+		   cell_indented(label, relation != ITSELF));
 	table_end_row(table);
 }
 

@@ -4,8 +4,6 @@
 #include "view/capture.h"
 #include "view/columns.h"
 
-#define INDENT 2U
-
 static const char *const slowest_sorts[] = {
 	[CAPTURE_BY_LATENCY] = "latency",
 	[CAPTURE_BY_TOTAL] = "total",
@@ -33,7 +31,7 @@ static void show_step(struct table *table, const struct capture *capture, size_t
 	else
 		snprintf(line, sizeof(line), "/* %.256s: %.3800s */",
 			 capture->texts.data + step->name, capture->texts.data + step->text);
-	table_show(table, "calls", NEED_ALWAYS, cell_indented(line, INDENT * step->depth));
+	table_show(table, "calls", NEED_ALWAYS, cell_indented(line, step->depth));
 }
 
 static void data_step(struct table *table, const struct capture *capture, const struct step *step)
@@ -109,7 +107,7 @@ static void slowest_call(struct table *table, const struct view_job *job,
 
 		slowest_row(table, job, capture, rank, i);
 		for (uint32_t depth = steps[i].depth; depth > next_depth; depth--)
-			table_filler(table, cell_indented("}", INDENT * (depth - 1)));
+			table_filler(table, cell_indented("}", depth - 1));
 	}
 	if (capture->dropped)
 		table_caption(table, "... and %s more steps; --depth shortens the tree",

@@ -5,8 +5,6 @@
 #include "view/columns.h"
 #include "view/view.h"
 
-#define INDENT 2U
-
 struct tree {
 	const struct view_job *job;
 	struct table table;
@@ -50,7 +48,7 @@ static void tree_row(struct tree *tree, const struct profile_node *node)
 	columns_off_cpu(table, stats->sleeping_ns, stats->preempted_ns);
 	columns_counters(table, profile, stats->cost, COST_TOTAL);
 	table_show(table, "function", NEED_ALWAYS,
-		   cell_indented(function_label(node->function).text, INDENT * node->depth));
+		   cell_indented(function_label(node->function).text, node->depth));
 	table_end_row(table);
 }
 

@@ -30,7 +30,7 @@ struct cell {
 	bool clamped; /* a negative number is shown as 0 */
 	bool unresolved; /* within its uncertainty: marked with a tilde */
 	bool with_sign;
-	unsigned int indent;
+	unsigned int level; /* of indentation */
 	union {
 		int64_t number;
 		double real;
@@ -85,9 +85,9 @@ static inline struct cell cell_list(enum cell_kind kind, const char *const *item
 	return (struct cell){ .kind = kind, .list = { items, count } };
 }
 
-static inline struct cell cell_indented(const char *text, unsigned int indent)
+static inline struct cell cell_indented(const char *text, unsigned int level)
 {
-	return (struct cell){ .kind = CELL_TEXT, .missing = !text, .text = text, .indent = indent };
+	return (struct cell){ .kind = CELL_TEXT, .missing = !text, .text = text, .level = level };
 }
 
 /* Rounded, and missing unless it fits. */

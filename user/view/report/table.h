@@ -62,6 +62,7 @@ struct table {
 	/* The writers' own. */
 	struct arena arena;
 	VEC(struct text_piece) pieces;
+	unsigned int deepest; /* level */
 	bool laid_out;
 };
 

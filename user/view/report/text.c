@@ -12,6 +12,9 @@
 #define ELLIPSIS_WIDTH 3U
 /* Indentation gives way before a name is cut shorter than this. */
 #define LEAST_NAME_WIDTH 20U
+/* A line that wraps is better than one with even less of its name. */
+#define LEAST_LAST_WIDTH 12U
+#define INDENT 2U
 
 static struct text_piece *piece_keep(struct table *table, const char *text)
 {
@@ -36,13 +39,14 @@ static void text_cell(struct table *table, struct column *column, struct cell ce
 		piece = piece_keep(table, cell_show(cell).text);
 	if (!piece)
 		return;
-	piece->indent = cell.indent;
+	piece->level = cell.level;
 	column->marked |= cell.unresolved && !cell.missing;
 	if (table->laid_out)
 		return;
 	column->left |= cell_is_words(cell);
 	column->any |= !cell_is_empty(cell);
-	column->width = MAX(column->width, piece->indent + piece->width);
+	column->width = MAX(column->width, INDENT * cell.level + piece->width);
+	table->deepest = MAX(table->deepest, cell.level);
 }
 
 void text_caption(struct table *table, const char *text)
@@ -61,27 +65,34 @@ static void text_end_line(struct table *table)
 	line_flush(table->report);
 }
 
+/* A tree that is too deep for its room gets narrower steps, and past those, numbered levels. */
+static unsigned int text_add_indent(struct table *table, unsigned int level, unsigned int room)
+{
+	unsigned int most = room - MIN(room, LEAST_NAME_WIDTH);
+	unsigned int step = table->report->cut && INDENT * table->deepest > most ? 1 : INDENT;
+	char number[16];
+
+	if (!table->report->cut || level * step <= most) {
+		line_pad(table->report, (size_t)level * step);
+		return level * step;
+	}
+	snprintf(number, sizeof(number), "%u> ", level);
+	line_pad(table->report, most - MIN(most, strlen(number) - 1));
+	line_add_string(table->report, number);
+	return MAX(most + 1, strlen(number));
+}
+
 /* Returns the width that it took, which is at most @room if the report cuts names. */
 static unsigned int text_add_words(struct table *table, struct text_piece piece, unsigned int room)
 {
-	unsigned int indent = piece.indent;
+	unsigned int indent = text_add_indent(table, piece.level, room);
 	size_t start;
 
 	if (!table->report->cut || indent + piece.width <= room) {
-		line_pad(table->report, indent);
 		line_add_string(table->report, piece.text);
 		return indent + piece.width;
 	}
-	room = MAX(room, ELLIPSIS_WIDTH + 1);
-	indent = MIN(indent, room - MIN(room, MIN(piece.width, LEAST_NAME_WIDTH)));
-	line_pad(table->report, indent);
-	if (indent < piece.indent && indent && table->report->line.len)
-		*vec_last(&table->report->line) = '>';
-	if (indent + piece.width <= room) {
-		line_add_string(table->report, piece.text);
-		return indent + piece.width;
-	}
-	start = layout_prefix(piece.text, room - indent - ELLIPSIS_WIDTH);
+	start = layout_prefix(piece.text, room - MIN(room, indent + ELLIPSIS_WIDTH));
 	line_add(table->report, piece.text, start);
 	line_add_string(table->report, ELLIPSIS);
 	return indent + piece.width - layout_width(piece.text + start) + ELLIPSIS_WIDTH;
@@ -97,7 +108,7 @@ static unsigned int text_add_cell(struct table *table, const struct column *colu
 		return used;
 	if (column->left) {
 		if (column == vec_last(&table->columns))
-			room = table->report->width - MIN(used, table->report->width);
+			room = MAX(table->report->width, used + LEAST_LAST_WIDTH) - used;
 		taken = text_add_words(table, piece, room);
 	}
 	line_pad(table->report, column->width - MIN(taken, column->width));

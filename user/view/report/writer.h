@@ -18,7 +18,7 @@ extern const struct table_writer text_writer, csv_writer, json_writer;
 struct text_piece {
 	const char *text;
 	unsigned int width;
-	uint16_t indent;
+	uint16_t level;
 	bool caption;
 };
 
