@@ -26,11 +26,11 @@ equal 'folded: another metric' "$(flame_total copy --calibrate --metric instruct
 equal 'folded: a selection' "$(flame_total all --calibrate --function walk)" 300
 equal 'folded: a sum of events' "$(flame_total vfs_read --sum kmalloc.bytes_alloc)" 192
 equal 'folded: flamegraph.pl skips no line' "$(<flame.errors)" ''
-lprof-post --calibrate --format folded trace >folded
-matches 'folded: a name is one frame' "$(<folded)" '^=a\\x3bb"c.\\\\x2012 10$'
-matches 'folded: a module is named' "$(<folded)" '^vfs_write;ext4_write \[ext4\] 300$'
-matches 'folded: statics stay apart' "$(<folded)" '^twin#2 12$'
-matches 'folded: interrupts have a root' "$(<folded)" '^\[hardirq\];handler 90$'
+lprof-post --calibrate --format folded trace >stacks
+matches 'folded: a name is one frame' "$(<stacks)" '^=a\\x3bb"c.\\\\x2012 10$'
+matches 'folded: a module is named' "$(<stacks)" '^vfs_write;ext4_write \[ext4\] 300$'
+matches 'folded: statics stay apart' "$(<stacks)" '^twin#2 12$'
+matches 'folded: interrupts have a root' "$(<stacks)" '^\[hardirq\];handler 90$'
 
 pprof() {
 	HOME=$PWD go tool pprof -symbolize=none -nodefraction=0 "$@"

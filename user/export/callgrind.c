@@ -101,14 +101,14 @@ static void callgrind_put_function(struct callgrind *out, const struct profile_n
 	int64_t self[PROFILE_MAX_METRICS] = { 0 };
 	const struct profile_node *node, *child;
 
+	putc('\n', out->stream);
+	callgrind_put_name(out, "fn", paths->function->index);
 	for (node = paths; node; node = node->next_of_function) {
 		for (unsigned int metric = 0; metric < out->tree->profile->metric_count; metric++)
 			self[metric] += out->tree->costs[metric][node->index].self;
 		for (child = node->child; child; child = child->sibling)
 			callgrind_add_call(out, child);
 	}
-	putc('\n', out->stream);
-	callgrind_put_name(out, "fn", paths->function->index);
 	callgrind_put_costs(out, "0", self);
 	for (node = paths; node; node = node->next_of_function)
 		for (child = node->child; child; child = child->sibling)
