@@ -58,12 +58,12 @@ void json_key(struct report *report, const char *key)
 /* Neighbours with one key and different metrics share an object. */
 static void json_lead(struct table *table, const struct column *column)
 {
-	const struct column *previous = column == table->columns.data ? NULL : column - 1;
-	bool in_group = previous && previous->metric;
-	bool same_group = in_group && column->metric && !strcmp(previous->name, column->name);
+	bool first = !table->next;
+	bool in_group = !first && column[-1].metric;
+	bool same_group = in_group && column->metric && !strcmp(column[-1].name, column->name);
 	struct report *report = table->report;
 
-	line_add_string(report, !previous ? "{ " : in_group && !same_group ? " }, " : ", ");
+	line_add_string(report, first ? "{ " : in_group && !same_group ? " }, " : ", ");
 	if (!same_group) {
 		json_string(report, column->name);
 		line_add_string(report, column->metric ? ": { " : ": ");
@@ -79,7 +79,7 @@ static void json_cell(struct table *table, struct column *column, struct cell ce
 	struct report *report = table->report;
 	size_t start;
 
-	if (column == table->columns.data) {
+	if (!table->next) {
 		if (!table->rows)
 			json_key(report, table->key);
 		line_add_string(report, table->rows ? "," : "[");
