@@ -5,8 +5,6 @@
  * Depth is counted here for each task. The kernel's own count includes the frames of
  * other tracers, and frames from earlier recordings that may never return.
  */
-#include <linux/bsearch.h>
-
 #include "choose.h"
 #include "note.h"
 #include "recording.h"
@@ -49,16 +47,28 @@ static __always_inline void count_rejected(struct lprof_writer *writer)
 		lprof_note_write(LPROF_NOTE_SYNC, 0, NULL, 0);
 }
 
+/* A binary search that takes the same steps whatever it finds. */
+static __always_inline bool is_root(const struct lprof_filter *filter, unsigned long site)
+{
+	const unsigned long *root = filter->roots;
+	unsigned int left, half;
+
+	for (left = filter->nr_roots; left > 1; left -= half) {
+		half = left / 2;
+		root += half & -(unsigned int)(root[half] <= site);
+	}
+	return !left || *root == site;
+}
+
+/* One way for every reason to turn a call away, since calibration prices only one. */
 static __always_inline bool is_wanted(const struct lprof_cpu *cpu, unsigned long site, u8 depth)
 {
-	const struct lprof_filter *filter = &recording->filter;
+	unsigned int inside = depth | is_root(&recording->filter, site);
+	unsigned int shallow = depth < cpu->max_depth;
 
-	if (depth >= cpu->max_depth)
-		return false;
-	/* The search takes varying time, but only outside recorded calls. */
-	return depth || !filter->nr_roots ||
-	       __inline_bsearch(&site, filter->roots, filter->nr_roots, sizeof(site),
-				lprof_site_compare);
+	OPTIMIZER_HIDE_VAR(inside);
+	OPTIMIZER_HIDE_VAR(shallow);
+	return inside & -shallow;
 }
 
 static LPROF_ENTRY_HOOK(lprof_choose_entry)

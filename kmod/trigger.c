@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A small table of entry times by task. A call that finds its bucket full is not timed. */
 #include <linux/hash.h>
-#include <linux/slab.h>
 
 #include "arch.h"
+#include "memory.h"
 #include "tasks.h"
 #include "trigger.h"
 
@@ -19,7 +19,8 @@ struct lprof_stopwatch {
 
 struct lprof_stopwatch *lprof_stopwatches_create(void)
 {
-	return kvcalloc(WAYS << BUCKET_BITS, sizeof(struct lprof_stopwatch), GFP_KERNEL);
+	return lprof_memory_alloc((WAYS << BUCKET_BITS) * sizeof(struct lprof_stopwatch),
+				  NUMA_NO_NODE);
 }
 
 static struct lprof_stopwatch *bucket_of(struct lprof_stopwatch *table, u32 key)

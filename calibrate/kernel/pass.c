@@ -41,13 +41,20 @@ DEFINE_LOOP(loop_bare_probe, pass_bare_tracepoint())
 DEFINE_LOOP(loop_event, trace_lprof_calibration_event(1, 2, 3, 4))
 
 static lprof_loop *const loops[LPROF_BATCH_KINDS] = {
-	[LPROF_BATCH_LOOP] = loop_bare,	      [LPROF_BATCH_TWIN] = loop_twin,
-	[LPROF_BATCH_EMPTY] = loop_empty,     [LPROF_BATCH_NESTED_TWIN] = loop_nested_twin,
-	[LPROF_BATCH_NESTED] = loop_nested,   [LPROF_BATCH_VMLINUX_TWIN] = loop_vmlinux_twin,
-	[LPROF_BATCH_VMLINUX] = loop_vmlinux, [LPROF_BATCH_REJECTED] = loop_empty,
-	[LPROF_BATCH_DETOUR] = loop_empty,    [LPROF_BATCH_PROBE] = loop_probe,
-	[LPROF_BATCH_EVENT] = loop_event,     [LPROF_BATCH_CHAIN_TWIN] = loop_chain_twin,
-	[LPROF_BATCH_CHAIN] = loop_chain,     [LPROF_BATCH_BARE_PROBE] = loop_bare_probe,
+	[LPROF_BATCH_LOOP] = loop_bare,
+	[LPROF_BATCH_TWIN] = loop_twin,
+	[LPROF_BATCH_EMPTY] = loop_empty,
+	[LPROF_BATCH_NESTED_TWIN] = loop_nested_twin,
+	[LPROF_BATCH_NESTED] = loop_nested,
+	[LPROF_BATCH_VMLINUX_TWIN] = loop_vmlinux_twin,
+	[LPROF_BATCH_VMLINUX] = loop_vmlinux,
+	[LPROF_BATCH_REJECTED] = LPROF_MODULES_ARE_FAR ? loop_vmlinux : loop_empty,
+	[LPROF_BATCH_DETOUR] = loop_empty,
+	[LPROF_BATCH_PROBE] = loop_probe,
+	[LPROF_BATCH_EVENT] = loop_event,
+	[LPROF_BATCH_CHAIN_TWIN] = loop_chain_twin,
+	[LPROF_BATCH_CHAIN] = loop_chain,
+	[LPROF_BATCH_BARE_PROBE] = loop_bare_probe,
 };
 
 static bool is_needed(const struct lprof_cpu *cpu, enum lprof_batch kind, enum lprof_phase phase)

@@ -37,6 +37,7 @@ static double note_cost(const struct batch_turn *turn, unsigned int column, doub
 static void round_solve(const struct rounds *rounds, unsigned int column, double *terms)
 {
 	const struct batch_turn *batches = rounds->batches;
+	bool far = rounds->open_kinds & 1U << LPROF_BATCH_VMLINUX;
 	double total[LPROF_BATCH_KINDS], loop, twin, inner, outer, rejected;
 
 	for (unsigned int kind = 0; kind < LPROF_BATCH_KINDS; kind++)
@@ -44,7 +45,7 @@ static void round_solve(const struct rounds *rounds, unsigned int column, double
 	loop = total[LPROF_BATCH_LOOP];
 	twin = total[LPROF_BATCH_TWIN];
 	inner = batches[LPROF_BATCH_EMPTY].spans[column] - (twin - loop);
-	rejected = total[LPROF_BATCH_REJECTED] - twin;
+	rejected = total[LPROF_BATCH_REJECTED] - (far ? total[LPROF_BATCH_VMLINUX_TWIN] : twin);
 
 	terms[OVERHEAD_INNER] = inner;
 	terms[OVERHEAD_OUTER] = total[LPROF_BATCH_EMPTY] - twin;
@@ -59,7 +60,7 @@ static void round_solve(const struct rounds *rounds, unsigned int column, double
 	terms[OVERHEAD_DETOUR] =
 		note_cost(&batches[LPROF_BATCH_DETOUR], column, loop, outer, rejected);
 	/* The hooked helpers around the other notes are the kernel's. */
-	if (rounds->open_kinds & 1U << LPROF_BATCH_VMLINUX)
+	if (far)
 		outer = terms[OVERHEAD_OUTER_VMLINUX] - inner;
 	terms[OVERHEAD_PROBE] =
 		note_cost(&batches[LPROF_BATCH_PROBE], column, loop, outer, rejected);

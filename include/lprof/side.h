@@ -77,7 +77,7 @@ enum lprof_batch {
 	LPROF_BATCH_VMLINUX_TWIN, /* calls the twin through a pointer */
 	LPROF_BATCH_VMLINUX, /* calls an empty vmlinux function through a pointer */
 	/* Only with -g or --depth. */
-	LPROF_BATCH_REJECTED, /* calls the empty function, and the hook turns it away */
+	LPROF_BATCH_REJECTED, /* as VMLINUX, or else as EMPTY, but the hook turns it away */
 	/* Only in some rounds, at start and stop. */
 	LPROF_BATCH_DETOUR, /* as EMPTY, with an LPROF_NOTE_SYNC before each entry */
 	/* The kernel's helpers for these two may be hooked, and then surround the note. */

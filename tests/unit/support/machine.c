@@ -83,7 +83,7 @@ static void machine_turn(struct machine *cpu, enum lprof_batch kind)
 {
 	static const uint32_t unhooked_work[LPROF_BATCH_KINDS] = {
 		[LPROF_BATCH_TWIN] = BODY_WORK,
-		[LPROF_BATCH_REJECTED] = BODY_WORK,
+		[LPROF_BATCH_REJECTED] = POINTER_WORK + BODY_WORK,
 		[LPROF_BATCH_NESTED_TWIN] = 2 * BODY_WORK,
 		[LPROF_BATCH_VMLINUX_TWIN] = POINTER_WORK + BODY_WORK,
 		[LPROF_BATCH_VMLINUX] = POINTER_WORK,
