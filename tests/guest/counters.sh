@@ -12,7 +12,9 @@ insmod /lprof.ko
 
 # perf rewinds a 32-bit counter every 2^31 events, and the register itself wraps there too.
 MILLIONS=2300
-lprofctl start -e instructions -f 'known_*'
+million=$(known million 1)
+frame=$(calc "$(known_cost nested) - 2 * $(known_cost inner) - 30")
+lprofctl start -e instructions
 taskset -p 1 $$ >/dev/null
 known spin $MILLIONS >/dev/null
 known migrate 21 >/dev/null
@@ -20,14 +22,14 @@ lprofctl stop
 accounts_hold
 profile
 within 'instructions add up across an overflow' "$(of known_spin .total.instructions)" \
-	"${MILLIONS}000000" 0.1%
-within 'and so do cycles' "$(of known_spin .total.cycles)" "${MILLIONS}000000" 0.1%
+	$((MILLIONS * million)) 0.01%
+within 'and so do cycles' "$(of known_spin .total.cycles)" $((MILLIONS * million)) 0.01%
 
-# 1,200 no-ops, and a frame and a call around them. The guest's counter takes in what the other
+# 1,200 no-ops in the same frame as known_nested's 30. The guest's counter takes in what the other
 # CPU runs meanwhile, so judge by the median call.
 within 'a call that migrates keeps its own instructions' \
 	"$(lprof-post -c --view calls --function known_migrating --format json trace.bin |
-		jq '[.calls[].self.instructions] | sort | .[length / 2 | floor]')" 1205 5
+		jq '[.calls[].self.instructions] | sort | .[length / 2 | floor]')" "$(calc "1200 + $frame")" 1
 
 # Two counters come first and then go, so that perf has reason to move ours.
 hold-counters 2 300 &
@@ -41,4 +43,4 @@ wait
 lprofctl stop
 profile
 within 'instructions add up while other users of the PMU come and go' \
-	"$(of known_spin .total.instructions)" 100000000 1%
+	"$(of known_spin .total.instructions)" $((100 * million)) 1%

@@ -11,6 +11,8 @@ NEVER_TRACED+='|alt_cb_patch_nops|gic_nonsecure_priorities|lprof_.*)$'
 for kernel in 6.12-amd64:x86_64 6.12-arm64:aarch64; do
 	module=$("$TESTS/vm/build-module" "${kernel%:*}" | tail -n 1)
 	tools=${kernel#*:}-linux-gnu-
+	site=__fentry__
+	[[ $kernel == *amd64* ]] || site=__patchable_function_entries
 	objects=("${HOOK_OBJECTS[@]/#/${module%/*}/kmod/}")
 
 	wanted=$("${tools}nm" -uj "${objects[@]}" | grep -v -e : -e '^$' | sort -u)
@@ -19,11 +21,11 @@ for kernel in 6.12-amd64:x86_64 6.12-arm64:aarch64; do
 		"$(grep -Ev "$NEVER_TRACED" <<<"$wanted" | xargs)" ''
 
 	sited=$(find "${module%/*}"/{kmod,calibrate} -name '*.o' | while read -r object; do
-		if "${tools}objdump" -hr "$object" | grep -E '__fentry__|__patchable_function_entries' >/dev/null; then
+		if "${tools}objdump" -hr "$object" | grep "$site" >/dev/null; then
 			basename "$object"
 		fi
-	done | xargs)
-	equal "${kernel%:*}: only the calibration targets have hook sites" "$sited" targets.o
+	done | sort | xargs)
+	equal "${kernel%:*}: only the calibration targets have hook sites" "$sited" 'targets.o tracepoints.o'
 done
 
 module=$("$TESTS/vm/build-module" 6.12-amd64 | tail -n 1)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Repeats a workload of system calls, and prints the nanoseconds that one turn took.
+ * Repeats a workload of system calls, and prints how long a turn took: under icount, in instructions.
  *
  * Usage: syscalls [-f] WORKLOAD TURNS		-f: under SCHED_FIFO
  *
@@ -45,7 +45,7 @@ static void make_file(void)
 {
 	mkdir("/tmp/syscalls", 0755);
 	mkdir("/tmp/syscalls/some", 0755);
-	in = (int)must(open(FILE_NAME, O_RDWR | O_CREAT, 0644), FILE_NAME);
+	in = (int)must(open(FILE_NAME, O_RDWR | O_CREAT | O_NOATIME, 0644), FILE_NAME);
 	must(write(in, buffer, sizeof(buffer)), FILE_NAME);
 }
 
@@ -166,18 +166,31 @@ static void rename_tasks(const struct workload *workload, const char *name, bool
 		prctl(PR_SET_NAME, name);
 }
 
-static long long now(clockid_t clock)
+static long long last_tick(void)
 {
 	struct timespec time;
 
-	clock_gettime(clock, &time);
+	clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
 	return time.tv_sec * 1000000000LL + time.tv_nsec;
+}
+
+/* Nanoseconds, under icount. clock_gettime() would take longer in some parts of a second. */
+static long long now(void)
+{
+#ifdef __x86_64__
+	return (long long)__builtin_ia32_rdtsc();
+#else
+	long long ticks, hz;
+
+	asm volatile("isb; mrs %0, cntvct_el0; mrs %1, cntfrq_el0" : "=r"(ticks), "=r"(hz));
+	return ticks * (1000000000 / hz);
+#endif
 }
 
 /* The coarse clock moves at each tick. A tick just before it is read spoils the next turn too. */
 static double measure(const struct workload *workload, long turns)
 {
-	long long tick = now(CLOCK_MONOTONIC_COARSE), start = now(CLOCK_MONOTONIC), sum = 0;
+	long long tick = last_tick(), start = now(), sum = 0;
 	bool spoilt = false;
 	long clean = 0;
 
@@ -185,8 +198,8 @@ static double measure(const struct workload *workload, long turns)
 		long long end, end_tick;
 
 		workload->turn();
-		end = now(CLOCK_MONOTONIC);
-		end_tick = now(CLOCK_MONOTONIC_COARSE);
+		end = now();
+		end_tick = last_tick();
 		if (end_tick == tick && !spoilt) {
 			sum += end - start;
 			clean++;

@@ -103,6 +103,8 @@ KNOWN void known_spin(unsigned long thousands)
 	NOPS(1);
 }
 
+DEFINE_TIMING(million, known_spin(1000))
+
 /* A million instructions at a time, with room for interrupts and the reader between. */
 UNHOOKED u64 spin(unsigned long millions)
 {
@@ -250,6 +252,7 @@ static const struct job {
 	{ "recursive", time_recursive },
 	{ "tail", time_tail },
 	{ "tail_target", time_tail_target },
+	{ "million", time_million },
 	{ "spin", spin },
 	{ "migrate", migrate },
 	{ "requests", requests },
