@@ -12,6 +12,9 @@
 
 #include "calibrate/kernel/loops.h"
 
+#define CREATE_TRACE_POINTS
+#include "calibrate/kernel/bare_tracepoint.h"
+
 /* Batches of notes are long and their constants matter less, so most rounds skip them. */
 #define NOTE_ROUND_EVERY 4
 
@@ -19,25 +22,10 @@
 static typeof(noop_fsync) *const volatile vmlinux_empty = noop_fsync;
 static typeof(noop_fsync) *const volatile vmlinux_twin = lprof_vmlinux_twin;
 
-/* What a tracepoint does where its iterator is inlined, as sched_switch's is on arm64. */
-static __always_inline void pass_bare_tracepoint(void)
-{
-	void (*function)(void *, unsigned long, unsigned long, unsigned long, unsigned long);
-	const struct tracepoint_func *probe;
-
-	if (!cpu_online(raw_smp_processor_id()))
-		return;
-	preempt_disable_notrace();
-	probe = rcu_dereference_raw(__tracepoint_lprof_calibration_probe.funcs);
-	for (; probe && (function = READ_ONCE(probe->func)); probe++)
-		function(probe->data, 1, 2, 3, 4);
-	preempt_enable_notrace();
-}
-
 DEFINE_LOOP(loop_vmlinux_twin, vmlinux_twin(NULL, 0, 0, 0))
 DEFINE_LOOP(loop_vmlinux, vmlinux_empty(NULL, 0, 0, 0))
 DEFINE_LOOP(loop_probe, trace_lprof_calibration_probe(1, 2, 3, 4))
-DEFINE_LOOP(loop_bare_probe, pass_bare_tracepoint())
+DEFINE_LOOP(loop_bare_probe, trace_lprof_calibration_bare_probe(1, 2, 3, 4))
 DEFINE_LOOP(loop_event, trace_lprof_calibration_event(1, 2, 3, 4))
 
 static lprof_loop *const loops[LPROF_BATCH_KINDS] = {
@@ -215,24 +203,33 @@ static void other_probe(void *data, unsigned long a, unsigned long b, unsigned l
 {
 }
 
-static unsigned int probes;
+static const struct {
+	struct tracepoint *tracepoint;
+	void *function;
+} probes[] = {
+	{ &__tracepoint_lprof_calibration_probe, noting_probe },
+	{ &__tracepoint_lprof_calibration_probe, other_probe },
+	{ &__tracepoint_lprof_calibration_bare_probe, noting_probe },
+	{ &__tracepoint_lprof_calibration_bare_probe, other_probe },
+};
+
+static unsigned int attached;
 
 int lprof_calibration_attach(char *error)
 {
-	if (register_trace_lprof_calibration_probe(noting_probe, NULL))
-		return lprof_no_memory(error, "a probe");
-	probes = 1;
-	if (register_trace_lprof_calibration_probe(other_probe, NULL))
-		return lprof_no_memory(error, "a probe");
-	probes = 2;
+	for (; attached < ARRAY_SIZE(probes); attached++) {
+		if (tracepoint_probe_register(probes[attached].tracepoint,
+					      probes[attached].function, NULL))
+			return lprof_no_memory(error, "a probe");
+	}
 	return 0;
 }
 
 void lprof_calibration_detach(void)
 {
-	if (probes > 1)
-		unregister_trace_lprof_calibration_probe(other_probe, NULL);
-	if (probes > 0)
-		unregister_trace_lprof_calibration_probe(noting_probe, NULL);
-	probes = 0;
+	while (attached) {
+		attached--;
+		tracepoint_probe_unregister(probes[attached].tracepoint, probes[attached].function,
+					    NULL);
+	}
 }

@@ -43,8 +43,11 @@ matches 'calibration and names survive the overwriting' \
 lprofctl start -f 'known_*' -t lock:contention_begin -t lock:contention_end
 waited=$(known contend 3)
 lprofctl stop
-equal 'a contended lock is named, with its kind and its waits' \
-	"$(view locks '.locks[0] | [.lock, .kind, .count]')" '["known_lock","mutex",3]'
+# Without CONFIG_KALLSYMS_ALL, the kernel keeps no names of data.
+lock=known_lock
+grep -q known_lock /proc/kallsyms || lock='0xffff[0-9a-f]{12}'
+matches 'a contended lock is named, with its kind and its waits' \
+	"$(view locks '.locks[0] | "\(.lock) \(.kind) \(.count)"')" "^$lock mutex 3$"
 within 'for as long as the waiter timed itself' "$(view locks '.locks[0].wait_ns')" "$waited" 0.1%
 matches 'on its call path' "$(view locks '.waits[0]')" known_contend
 
