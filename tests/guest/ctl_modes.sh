@@ -6,7 +6,7 @@
 . "$TESTS/guest/support/ctl.sh"
 
 load_module
-set -- -f '*sys_getppid,*sys_sync'
+set -- -f '*sys_getppid,ksys_sync'
 
 # The write system calls that the reader has made.
 writes() {
@@ -37,7 +37,7 @@ taskset -c 0 ctl-load calls 50000
 taskset -c 0 sh -c 'sync; sync'
 equal 'ring: no I/O' "$(writes)" "$before"
 refuses 'ring: stop counts what was overwritten' 0 ' 0 lost, [0-9,]+ overwritten' lprofctl stop
-equal 'ring: the newest calls are kept' "$(calls 'sys_sync$')" 2
+equal 'ring: the newest calls are kept' "$(calls '^ksys_sync$')" 2
 at_most 'ring: and no more than fit' "$(calls sys_getppid)" $((128 * 1024 / 24))
 check 'ring: calibration survives' lprof-post --calibrate trace.bin
 matches 'ring: so do task names' "$(lprof-post --view tasks trace.bin)" ctl-load
