@@ -2,7 +2,7 @@
 # The stress suite, which takes hours; docs/safety.md describes it.
 #
 #   KERNELS   default: debug-arm64, which is built once, and every stock kernel
-#   CASES     default: device, and each NAME of tests/guest/stress_NAME.sh
+#   CASES     default: device, and each stress_NAME.sh of tests/guest and tests/stress/cases
 #   PERCENT   scales the counts and durations; default: 100
 #   TIMEOUT   seconds for one case; default: 14400
 

@@ -36,7 +36,7 @@ call_everywhere() {
 	local cpu
 
 	sleep 3
-	for cpu in $(seq 0 $LAST_CPU); do
+	for cpu in $(seq 0 $(($(nproc) - 1))); do
 		taskset -c "$cpu" ctl-load calls 100
 	done
 }

@@ -7,7 +7,6 @@
 # Calls that sleep, switch, fault and fork. The first is where nanosleep() sleeps.
 FUNCTIONS='hrtimer_nanosleep schedule vfs_read handle_mm_fault kernel_clone do_exit'
 FILTER=$(echo "$FUNCTIONS" | tr ' ' ,)
-LAST_CPU=$(($(nproc) - 1))
 load=
 
 # scaled FULL QUICK: a count for this run.

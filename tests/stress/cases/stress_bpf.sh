@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
 # kernels: 6.*-amd64 7.*-amd64
-# ci: none
 # vm: --with bpftrace
 # BPF programs sit on a hooked function while recordings come and go, and the reverse.
 # shellcheck disable=SC2086 # a list of addresses
@@ -30,7 +29,7 @@ lprofctl stop
 equal 'and lprof each call under BPF' "$(calls sys_getppid)" $((1000 * rounds))
 
 cycles=$(scaled 50 7)
-printf '%s\n' "stress-cycles 0 $cycles $(event_id) $(echo $functions) && touch cycled" >cycles.sh
+echo stress-cycles 0 "$cycles" "$(event_id)" $functions '&& touch cycled' >cycles.sh
 quietly count_with_bpf /usr/bin/busybox sh cycles.sh
 check "$cycles cycles under BPF" test -e cycled
 finish

@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
-# ci: none
 # vm: --with linux-perf
 # function_graph, the function tracer, kprobes and perf come and go beside a recording.
 # shellcheck disable=SC2086 # a list of addresses

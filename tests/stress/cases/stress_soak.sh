@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
 # vm: --with stress-ng
-# ci: none
 # Traces the whole kernel while stress-ng works it.
 # shellcheck source=tests/guest/support/stress.sh
 . "$TESTS/guest/support/stress.sh"

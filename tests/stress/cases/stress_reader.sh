@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
-# ci: none
 # Commands race, and the reader is killed, suspended, starved or out of disk at any moment.
 # ctl_failures.sh has the quick versions, and checks each message.
 # shellcheck source=tests/guest/support/stress.sh
