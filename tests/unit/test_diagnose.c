@@ -20,7 +20,7 @@
 
 #define USUAL                                                                         \
 	"CONFIG_MODULES=y\nCONFIG_FUNCTION_GRAPH_TRACER=y\nCONFIG_DYNAMIC_FTRACE=y\n" \
-	"CONFIG_KPROBES=y\nCONFIG_KALLSYMS=y\n"
+	"CONFIG_KPROBES=y\nCONFIG_PERF_EVENTS=y\nCONFIG_EVENT_TRACING=y\nCONFIG_KALLSYMS=y\n"
 
 static struct error err;
 
@@ -52,12 +52,10 @@ static void explains_lockdown(void **state)
 	assert_refused(diagnose_open(*state, ENOENT, &err), &err, "locked down");
 }
 
-static void all_symbols_are_needed_before_6_10(void **state)
+static void accepts_a_usual_or_unknown_configuration(void **state)
 {
-	fake_root_write(*state, USUAL, "boot/config-6.9.12");
-	fake_root_write(*state, USUAL, "boot/config-6.10.0-1-amd64");
-	assert_refused(diagnose_config(*state, "6.9.12", &err), &err, "lacks CONFIG_KALLSYMS_ALL,");
-	assert_int_equal(diagnose_config(*state, "6.10.0-1-amd64", &err), 0);
+	fake_root_write(*state, USUAL, "boot/config-6.1.0-1-arm64");
+	assert_int_equal(diagnose_config(*state, "6.1.0-1-arm64", &err), 0);
 	assert_int_equal(diagnose_config(*state, "6.1.0-unreadable", &err), 0);
 }
 
@@ -70,7 +68,7 @@ static void names_missing_options(void **state)
 	snprintf(path, sizeof(path), "%s/proc/config.gz", (char *)*state);
 	file = gzopen(path, "w");
 	gzputs(file, "CONFIG_MODULES=y\nCONFIG_FUNCTION_GRAPH_TRACER=y\nCONFIG_KALLSYMS=y\n"
-		     "CONFIG_KALLSYMS_ALL=y\n# CONFIG_KPROBES is not set\n"
+		     "CONFIG_PERF_EVENTS=y\nCONFIG_EVENT_TRACING=y\n# CONFIG_KPROBES is not set\n"
 		     "CONFIG_DYNAMIC_FTRACE_WITH_REGS=y\n");
 	assert_int_equal(gzclose(file), Z_OK);
 	assert_refused(diagnose_open(*state, ENOENT, &err), &err,
@@ -92,7 +90,7 @@ int main(void)
 		fake_root_test(says_how_to_load),
 		fake_root_test(explains_signing),
 		fake_root_test(explains_lockdown),
-		fake_root_test(all_symbols_are_needed_before_6_10),
+		fake_root_test(accepts_a_usual_or_unknown_configuration),
 		fake_root_test(names_missing_options),
 		cmocka_unit_test(names_both_versions),
 	};

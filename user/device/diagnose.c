@@ -15,13 +15,12 @@
 #include "base/text.h"
 #include "device/machine.h"
 
-static const struct {
-	const char *name;
-	const char *until; /* the first release that does without it */
-} options[] = {
-	{ "CONFIG_MODULES", NULL },	   { "CONFIG_FUNCTION_GRAPH_TRACER", NULL },
-	{ "CONFIG_DYNAMIC_FTRACE", NULL }, { "CONFIG_KPROBES", NULL },
-	{ "CONFIG_KALLSYMS", NULL },	   { "CONFIG_KALLSYMS_ALL", "6.10" },
+/* kmod/compat/compat.h refuses to build without these. */
+static const char *const options[] = {
+	"CONFIG_MODULES",	 "CONFIG_FUNCTION_GRAPH_TRACER",
+	"CONFIG_DYNAMIC_FTRACE", "CONFIG_KPROBES",
+	"CONFIG_KALLSYMS",	 "CONFIG_PERF_EVENTS",
+	"CONFIG_EVENT_TRACING",
 };
 
 /* zlib reads plain files too. */
@@ -50,17 +49,17 @@ int diagnose_config(const char *root, const char *release, struct error *err)
 	while (gzgets(file, line, sizeof(line))) {
 		line[strcspn(line, "=")] = '\0';
 		for (size_t i = 0; i < ARRAY_SIZE(options); i++)
-			found[i] |= !strcmp(line, options[i].name);
+			found[i] |= !strcmp(line, options[i]);
 	}
 	gzclose(file);
 
 	for (size_t i = 0; i < ARRAY_SIZE(options); i++) {
-		if (found[i] || (options[i].until && strverscmp(release, options[i].until) >= 0))
+		if (found[i])
 			continue;
 		if (missing++)
-			error_record_suffix(err, ", %s", options[i].name);
+			error_record_suffix(err, ", %s", options[i]);
 		else
-			error_record(err, 0, false, "kernel %s lacks %s", release, options[i].name);
+			error_record(err, 0, false, "kernel %s lacks %s", release, options[i]);
 	}
 	return missing ? error_append(err, ", which lprof needs; boot a kernel built with that") :
 			 0;
