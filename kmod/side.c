@@ -42,7 +42,8 @@ bool lprof_side_write(struct lprof_side_ring *side, enum lprof_side_type type, c
 	message = reserve(side, bytes);
 	if (message) {
 		memset((void *)message + bytes - 8, 0, 8);
-		*message = (struct lprof_side){ bytes, type, raw_smp_processor_id(), lprof_clock() };
+		*message =
+			(struct lprof_side){ bytes, type, raw_smp_processor_id(), lprof_clock() };
 		memcpy(message + 1, body, body_bytes);
 		if (data_bytes)
 			memcpy((void *)(message + 1) + body_bytes, data, data_bytes);

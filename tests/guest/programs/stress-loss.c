@@ -35,7 +35,7 @@ static int burst(long calls)
 int main(int argc, char **argv)
 {
 	struct lprof_setup setup = SETUP(.nr_cpus = 1, .cpus = POINTER(&cpu));
-	uint64_t functions[CLIENT_MAX_FUNCTIONS];
+	uint64_t functions[CLIENT_MAX_FUNCTIONS] = { 0 };
 	struct census census = { 0 };
 	struct lprof_status status;
 	struct client client;
@@ -75,7 +75,7 @@ int main(int argc, char **argv)
 	verdict("the notes in the ring state the same loss", (long long)census.lost,
 		(long long)status.lost);
 	verdict("and the ring held the records counted written",
-		(long long)(census.slots + census.notes), (long long)status.records);
+		(long long)census.slots + (long long)census.notes, (long long)status.records);
 	client_close(&client);
 	return 0;
 }
