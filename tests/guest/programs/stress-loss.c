@@ -56,7 +56,7 @@ int main(int argc, char **argv)
 				    .nr_triggers = 1, .triggers = { functions[1] }));
 	if (!fork())
 		_exit(burst(calls));
-	while (!client_stops_within(&client, 100))
+	while (!client_stops_within(&client, 1000))
 		client_drain(&client, 1, &census);
 	client_drain(&client, 1, &census);
 	wait(&result);
