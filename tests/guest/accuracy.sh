@@ -12,8 +12,8 @@ JOBS='leaf inner nested recursive tail tail_target'
 # Means of turns on a clock that may be coarse, but a single added instruction would show.
 costs_as_before() {
 	for name in getppid read; do
-		within "$1, $name costs what it did before" "$(run_workload $name)" \
-			"$(cat true.$name)" 0.5
+		within "$1, $name costs what it did before" "$(quiet_cost $name)" \
+			"$(cat quiet.$name)" 0.5
 	done
 }
 
@@ -24,6 +24,8 @@ done
 for name in $WORKLOADS; do
 	true_cost "$name" >"true.$name"
 done
+quiet_cost getppid >quiet.getppid
+quiet_cost read >quiet.read
 insmod /lprof.ko
 costs_as_before 'loaded but stopped'
 

@@ -9,9 +9,10 @@
 
 insmod /known.ko
 insmod /lprof.ko
-for name in getppid stat open unix; do
+for name in stat open unix; do
 	true_cost $name >true.$name
 done
+getppid=$(quiet_cost getppid)
 nested=$(known_cost nested)
 
 # holds OPTION...: records the workloads with these options.
@@ -22,8 +23,7 @@ holds() {
 	done
 	known nested 1000 >/dev/null
 	known allocate 1000 >/dev/null
-	# The least of three, since the tracer's own timer can land on a run.
-	traced_getppid=$(for _ in 1 2 3; do syscalls -f getppid 500; done | sort -n | head -n 1)
+	traced_getppid=$(quiet_cost getppid)
 	lprofctl stop
 
 	accounts_hold
@@ -37,7 +37,7 @@ holds() {
 
 holds -f 'vfs_*' -f 'do_sys_open*' -f known_nested
 within 'unhooked callees count for their caller' "$(per_call known_nested self.ns)" "$nested" 1
-within 'a function outside -f costs nothing extra' "$traced_getppid" "$(cat true.getppid)" 0.5
+within 'a function outside -f costs nothing extra' "$traced_getppid" "$getppid" 0.5
 
 holds -g 'vfs_*' -g 'do_sys_open*' -g known_nested
 equal '-g records callees' "$(of known_inner .calls)" 2000

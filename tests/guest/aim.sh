@@ -32,7 +32,8 @@ known requests 100000 >/dev/null
 lprofctl stop
 profile
 equal 'the flight recorder stops at the slow call' "$(of known_delay .calls)" 1
-at_most 'having overwritten most of the fast ones' "$(of known_request .calls)" 20000
+# A request and its leaf are four slots of 12 bytes or more.
+at_most 'having kept no more fast ones than fit' "$(of known_request .calls)" $((1048576 / 48))
 matches 'the slow call comes with its whole tree' \
 	"$(lprof-post -c --view slowest --function known_request --top 1 trace.bin |
 		sed -n 's/.*\(known_[a-z]*\) \[known\](.*/\1/p' | xargs)" \
@@ -44,10 +45,11 @@ lprofctl start -f 'known_*' -t lock:contention_begin -t lock:contention_end
 waited=$(known contend 3)
 lprofctl stop
 # Without CONFIG_KALLSYMS_ALL, the kernel keeps no names of data.
-lock=known_lock
+lock=known_lock kind=mutex
+[ "${KERNEL#*-rt-}" = "$KERNEL" ] || kind=rtmutex
 grep -q known_lock /proc/kallsyms || lock='0xffff[0-9a-f]{12}'
 matches 'a contended lock is named, with its kind and its waits' \
-	"$(view locks '.locks[0] | "\(.lock) \(.kind) \(.count)"')" "^$lock mutex 3$"
+	"$(view locks '.locks[0] | "\(.lock) \(.kind) \(.count)"')" "^$lock $kind 3$"
 within 'for as long as the waiter timed itself' "$(view locks '.locks[0].wait_ns')" "$waited" 0.1%
 matches 'on its call path' "$(view locks '.waits[0]')" known_contend
 

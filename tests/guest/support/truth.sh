@@ -46,6 +46,13 @@ true_cost() {
 	run_workload "$@"
 }
 
+# quiet_cost NAME: the least of three short runs, since a stray interrupt can land on one.
+quiet_cost() {
+	for _ in 1 2 3; do
+		syscalls -f "$1" 500
+	done | sort -n | head -n 1
+}
+
 # workload_report NAME: keeps what trace.bin says of it, for workload_cost. Loopback delivers in a
 # softirq, which the sender waits for but a task's total leaves out.
 workload_report() {
