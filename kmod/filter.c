@@ -97,12 +97,12 @@ static int choose_sites(struct lprof_filter *filter, struct lprof_start *start)
 	struct lprof_sites *hooked = &filter->hooked;
 	unsigned long targets[LPROF_CALIBRATION_TARGETS];
 	unsigned int nr_targets = lprof_calibration_targets(targets);
+	unsigned int spare = nr_targets + LPROF_BRACKETS + LPROF_MAX_TRIGGERS + filter->nr_roots;
 	int err;
 
-	err = to_sites(targets, nr_targets, start->error) ?:
-		      copy_sites(&hooked->sites, start->functions, start->nr_functions,
-				 nr_targets + LPROF_BRACKETS + LPROF_MAX_TRIGGERS +
-					 filter->nr_roots,
+	err = to_sites(targets, nr_targets, start->error);
+	if (!err)
+		err = copy_sites(&hooked->sites, start->functions, start->nr_functions, spare,
 				 start->error);
 	if (err)
 		return err;

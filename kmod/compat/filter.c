@@ -98,10 +98,17 @@ static int set(unsigned long *sites, unsigned int count)
 	return ftrace_set_filter_ips(&global, count ? sites : NULL, count, 0, 1);
 }
 
+static int set_all_but(unsigned long *sites, unsigned int count)
+{
+	unsigned char everything[] = "*";
+	int err = ftrace_set_filter(&global, everything, 1, 1);
+
+	return err ?: ftrace_set_filter_ips(&global, sites, count, 1, 0);
+}
+
 int lprof_compat_filter_install(struct fgraph_ops *ops, const struct lprof_sites *sites,
 				char *error)
 {
-	unsigned char everything[] = "*";
 	int err;
 
 	ftrace_ops_set_global_filter(&global);
@@ -112,8 +119,7 @@ int lprof_compat_filter_install(struct fgraph_ops *ops, const struct lprof_sites
 		return err;
 
 	if (sites->exclude && sites->count)
-		err = ftrace_set_filter(&global, everything, 1, 1) ?:
-			      ftrace_set_filter_ips(&global, sites->sites, sites->count, 1, 0);
+		err = set_all_but(sites->sites, sites->count);
 	else
 		err = set(sites->sites, sites->count);
 	if (err) {

@@ -13,9 +13,14 @@
 #include <linux/module.h>
 #include <linux/static_call.h>
 
-#define LPROF_UNEXPORTED(each)                                                                \
-	each(register_ftrace_graph) each(unregister_ftrace_graph) each(ftrace_location_range) \
-		each(kallsyms_on_each_symbol) each(__module_address)
+/* clang-format off */
+#define LPROF_UNEXPORTED(each)        \
+	each(register_ftrace_graph)   \
+	each(unregister_ftrace_graph) \
+	each(ftrace_location_range)   \
+	each(kallsyms_on_each_symbol) \
+	each(__module_address)
+/* clang-format on */
 
 #define LPROF_DECLARE_UNEXPORTED(name) DECLARE_STATIC_CALL(lprof_##name, name);
 LPROF_UNEXPORTED(LPROF_DECLARE_UNEXPORTED)
