@@ -97,7 +97,7 @@ static LPROF_ENTRY_HOOK(lprof_choose_entry)
 	if (unlikely(is_trigger(filter, call->func)))
 		lprof_stopwatch_start(filter->stopwatches, task->depth);
 	recorded = filter->record->entry(LPROF_HOOK_ARGS(call));
-	task->depth += recorded & !bracket;
+	task->depth += recorded && !bracket;
 out:
 	preempt_enable_notrace();
 	return recorded;
@@ -111,7 +111,8 @@ static LPROF_EXIT_HOOK(lprof_choose_exit)
 	preempt_disable_notrace();
 	task = lprof_task_of(&recording->tasks, current);
 	/* Exits left over from an earlier recording come at depth 0. */
-	task->depth -= !!task->depth & !is_among(call->func, filter->brackets, LPROF_BRACKETS);
+	task->depth -=
+		min_t(u8, task->depth, !is_among(call->func, filter->brackets, LPROF_BRACKETS));
 	filter->record->exit(LPROF_HOOK_ARGS(call));
 
 	if (unlikely(is_trigger(filter, call->func)) &&
