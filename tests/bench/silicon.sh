@@ -13,7 +13,7 @@ table <module.tsv
 
 printf '\nThe error with each fence, and what the hooks then add to a call:\n'
 for fence in none before rdtscp both; do
-	silicon $fence | awk -F'\t' -v fence=$fence '
+	silicon $fence 61 | awk -F'\t' -v fence=$fence '
 		NR > 1 && $2 > 30 && $2 < 300 { errors = errors "\t" $6; names = names "\t" $1 }
 		$1 == "mixed" && $2 > 30 && $2 < 300 { hooks = $9 }
 		END { if (fence == "none") print "fence" names "\thooks"; print fence errors "\t" hooks }'
