@@ -35,7 +35,8 @@ measure() {
 	lprofctl stop 2>/dev/null
 	for name; do
 		workload_report "$name"
-		echo "$name $policy $(cat "true.$policy.$name") $(cat "graph.$policy.$name")" \
+		[ "$name" = udp ] && shown=default || shown=$policy
+		echo "$name $shown $(cat "true.$policy.$name") $(cat "graph.$policy.$name")" \
 			"$(workload_cost "$name" raw_total.ns) $(workload_cost "$name" total.ns)"
 	done
 }

@@ -25,14 +25,16 @@ turns_of() {
 	getppid) echo 2000 ;;
 	pingpong | read) echo 800 ;;
 	fork) echo 20 ;;
-	faults) echo 50 ;;
+	faults) echo 150 ;;
 	*) echo 300 ;;
 	esac
 }
 
-# run_workload NAME [default]: prints the time of a turn. The policy is SCHED_FIFO unless told.
+# run_workload NAME [default]: prints the time of a turn. The policy is SCHED_FIFO unless told,
+# but never for udp: on 6.1, once ksoftirqd has woken, a FIFO sender keeps it from going back to
+# sleep, and then waits for it on every turn.
 run_workload() {
-	if [ "${2-}" = default ]; then
+	if [ "${2-}" = default ] || [ "$1" = udp ]; then
 		syscalls "$1" "$(turns_of "$1")"
 	else
 		syscalls -f "$1" "$(turns_of "$1")"
@@ -54,12 +56,14 @@ quiet_cost() {
 }
 
 # workload_report NAME: keeps what trace.bin says of it, for workload_cost. Loopback delivers in a
-# softirq, which the sender waits for but a task's total leaves out.
+# softirq, which the sender waits for but a task's total leaves out. The tick's are not wanted.
 workload_report() {
 	lprof-post -c --view tasks --comm "w:$1" --format json trace.bin | jq '.tasks[]'
 	if [ "$1" = udp ]; then
-		lprof-post -c --comm "w:$1" --function net_rx_action --format json trace.bin |
-			jq '.functions[]'
+		lprof-post -c --comm "w:$1" --format json trace.bin | jq '
+			(.roots[] | select(.name == "[softirq]")),
+			(.functions[] | select(.name | test("^(rcu_core_si|run_timer_softirq)$")) |
+				(.total, .raw_total) |= map_values(-.))'
 	fi
 } >"$1.json"
 
