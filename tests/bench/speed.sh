@@ -74,7 +74,7 @@ rate_header() {
 
 # ratio TITLE TITLE: of their rates.
 ratio() {
-	calc %.1f "$(cut -f4 "$1.row") / $(cut -f4 "$2.row")"
+	calc %.2f "$(cut -f4 "$1.row") / $(cut -f4 "$2.row")"
 }
 
 report_rates() {
