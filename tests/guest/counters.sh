@@ -11,6 +11,7 @@ insmod /known.ko
 insmod /lprof.ko
 
 # perf rewinds a 32-bit counter every 2^31 events, and the register itself wraps there too.
+# The stubs of the timer interrupts stay in the function, and add 0.02%.
 MILLIONS=2300
 million=$(known million 1)
 frame=$(calc "$(known_cost nested) - 2 * $(known_cost inner) - 30")
@@ -22,8 +23,8 @@ lprofctl stop
 accounts_hold
 profile
 within 'instructions add up across an overflow' "$(of known_spin .total.instructions)" \
-	$((MILLIONS * million)) 0.01%
-within 'and so do cycles' "$(of known_spin .total.cycles)" $((MILLIONS * million)) 0.01%
+	$((MILLIONS * million)) 0.1%
+within 'and so do cycles' "$(of known_spin .total.cycles)" $((MILLIONS * million)) 0.1%
 
 # 1,200 no-ops in the same frame as known_nested's 30. The guest's counter takes in what the other
 # CPU runs meanwhile, so judge by the median call.
