@@ -174,6 +174,7 @@ static int request_check_view(struct request *request, struct error *err)
 		return error_usage(err, "--view %s needs --function NAME", view->name);
 	if (view->flags & VIEW_COMPARES && request->paths.len != 2)
 		return error_usage(err, "--view %s needs two traces: BEFORE AFTER", view->name);
+	request->replay.no_histograms = view->flags & VIEW_SUMS_ONLY;
 	if (!request->top_given)
 		request->view_options.top = view->top;
 	if (!(request->given & VIEW_MIN_PERCENT))

@@ -63,7 +63,7 @@ static void path_name(struct path_tree *tree, struct path *path, struct function
 	path->key = PATH_KEY(PATH_CALL, function->row.id);
 	path->outer = function->traits & TRAIT_VMLINUX ? OVERHEAD_OUTER_VMLINUX : OVERHEAD_OUTER;
 	path->inside = inside || function->row.selected;
-	if (path->inside || !tree->focus) {
+	if (!tree->no_histograms && (path->inside || !tree->focus)) {
 		path->histogram = function_histogram(tree->functions, function);
 		tree->failed |= !path->histogram;
 	}

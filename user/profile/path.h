@@ -53,6 +53,7 @@ struct path_tree {
 	struct function_table *functions;
 	unsigned int columns;
 	bool focus;
+	bool no_histograms;
 	bool failed; /* memory ran out, and some calls were filed as pathless for that reason */
 	struct path *roots[ROOT_PATHLESS + 1]; /* ROOT_ALL stands in for ROOT_OUTSIDE */
 	struct map children;

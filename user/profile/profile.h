@@ -285,6 +285,7 @@ struct profile_options {
 	double inner_ns, outer_ns;
 
 	const char *metric; /* for histograms and the order of rows; NULL: the first sum, or ns */
+	bool no_histograms; /* a sixth faster, for those who show no percentiles */
 	const char *const *sums; /* "SYSTEM:EVENT.FIELD" or "EVENT.FIELD": a metric of that name */
 	size_t sum_count;
 	struct profile_selection selection;

@@ -171,6 +171,7 @@ static int replay_init(struct replay *replay)
 	    !task_table_init(replay) ||
 	    !path_tree_init(&replay->tree, &draft->functions, replay->columns, focus))
 		return error_no_memory(replay->err);
+	replay->tree.no_histograms = draft->options->no_histograms;
 	replay->symtab = symtab_from_trace(trace, replay->err);
 	if (!replay->symtab || event_table_init(&replay->events, draft, trace, replay->err) ||
 	    pricing_init(replay) || replay_open_cpus(replay))

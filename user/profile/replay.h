@@ -20,7 +20,7 @@
 
 #define LOCKS_MOST (1U << 18) /* further locks of a kind count as one, at address 0 */
 
-#define RECENT_CALLEE_BITS 14
+#define RECENT_CALLEE_BITS 16
 
 /* For a record that has no constant. */
 #define OVERHEAD_NONE OVERHEAD_KINDS

@@ -102,7 +102,7 @@ static int tree_print(struct view_job *job, struct error *err)
 const struct view view_tree = {
 	.name = "tree",
 	.summary = "call paths from the top down",
-	.flags = VIEW_FOCUSES | VIEW_MIN_PERCENT | VIEW_DEPTH,
+	.flags = VIEW_FOCUSES | VIEW_MIN_PERCENT | VIEW_DEPTH | VIEW_SUMS_ONLY,
 	.text_min_percent = 0.5,
 	.print = tree_print,
 };

@@ -41,6 +41,7 @@ struct view_job {
 #define VIEW_COMPARES (1U << 6)
 #define VIEW_CALIBRATES (1U << 7) /* with or without --calibrate */
 #define VIEW_PER_CPU (1U << 8) /* it is not about functions, so --function changes nothing */
+#define VIEW_SUMS_ONLY (1U << 9) /* it needs no histograms */
 
 struct view {
 	const char *name; /* for --view */
