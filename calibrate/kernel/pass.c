@@ -188,6 +188,11 @@ unsigned int lprof_calibration_targets(unsigned long *functions)
 	return count;
 }
 
+u32 lprof_calibration_event_id(void)
+{
+	return event_lprof_calibration_event.event.type;
+}
+
 static void noting_probe(void *data, unsigned long a, unsigned long b, unsigned long c,
 			 unsigned long d)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Two tracepoints that stand in for the kernel's while their cost is measured. */
+/* A tracepoint whose iterator has a hook site, as most of the kernel's do. */
 #undef TRACE_SYSTEM
 #define TRACE_SYSTEM lprof
 
@@ -10,28 +10,12 @@
 
 /* clang-format off */
 
-/* Four words, about as many as a typical event stores. */
-DECLARE_EVENT_CLASS(lprof_calibration,
+TRACE_EVENT(lprof_calibration_probe,
 	TP_PROTO(unsigned long a, unsigned long b, unsigned long c, unsigned long d),
 	TP_ARGS(a, b, c, d),
-	TP_STRUCT__entry(__array(unsigned long, words, 4)),
-	TP_fast_assign(
-		__entry->words[0] = a;
-		__entry->words[1] = b;
-		__entry->words[2] = c;
-		__entry->words[3] = d;
-	),
-	TP_printk("%lu", __entry->words[0]));
-
-/* Probed as the scheduler's tracepoints are. */
-DEFINE_EVENT(lprof_calibration, lprof_calibration_probe,
-	TP_PROTO(unsigned long a, unsigned long b, unsigned long c, unsigned long d),
-	TP_ARGS(a, b, c, d));
-
-/* Recorded through perf, as -t does. */
-DEFINE_EVENT(lprof_calibration, lprof_calibration_event,
-	TP_PROTO(unsigned long a, unsigned long b, unsigned long c, unsigned long d),
-	TP_ARGS(a, b, c, d));
+	TP_STRUCT__entry(__field(unsigned long, word)),
+	TP_fast_assign(__entry->word = a;),
+	TP_printk("%lu", __entry->word));
 
 #endif
 

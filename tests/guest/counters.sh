@@ -16,8 +16,11 @@ MILLIONS=2300
 million=$(known million 1)
 frame=$(calc "$(known_cost nested) - 2 * $(known_cost inner) - 30")
 lprofctl start -e instructions
-taskset -p 1 $$ >/dev/null
+# The guest's counters take in what the other CPU runs meanwhile, so it is away for this.
+echo 0 >/sys/devices/system/cpu/cpu1/online
 known spin $MILLIONS >/dev/null
+echo 1 >/sys/devices/system/cpu/cpu1/online
+sleep 1
 known migrate 21 >/dev/null
 lprofctl stop
 accounts_hold
@@ -26,8 +29,8 @@ within 'instructions add up across an overflow' "$(of known_spin .total.instruct
 	$((MILLIONS * million)) 0.1%
 within 'and so do cycles' "$(of known_spin .total.cycles)" $((MILLIONS * million)) 0.1%
 
-# 1,200 no-ops in the same frame as known_nested's 30. The guest's counter takes in what the other
-# CPU runs meanwhile, so judge by the median call.
+# 1,200 no-ops in the same frame as known_nested's 30. Both CPUs are needed here, so judge by the
+# median call.
 within 'a call that migrates keeps its own instructions' \
 	"$(lprof-post -c --view calls --function known_migrating --format json trace.bin |
 		jq '[.calls[].self.instructions] | sort | .[length / 2 | floor]')" "$(calc "1200 + $frame")" 1

@@ -34,6 +34,7 @@ enum trait {
 	TRAIT_RUNS_SOFTIRQS = 1 << 4,
 	TRAIT_HOOK_CODE = 1 << 5, /* part of the way from a hook site to the tracer */
 	TRAIT_VMLINUX = 1 << 6,
+	TRAIT_ITERATOR = 1 << 7, /* calls a tracepoint's probes */
 };
 
 /* The traits that need more than a plain push and pop. */

@@ -207,6 +207,9 @@ void segment_charge(struct replay *replay, struct cpu *cpu, const struct segment
 			(struct segment){ .invalid = segment->invalid, .priced = segment->priced };
 		segment = &constant_only;
 		frame = stack_skip_tracer(frame);
+		/* Around a hooked iterator, an event leaves just what any probe leaves. */
+		if (replay_site(replay, frame[1].what, cpu->time)->traits & TRAIT_ITERATOR)
+			kind = OVERHEAD_PROBE;
 	} else {
 		if (segment->invalid && (segment->priced || segment->deltas[0]))
 			mark_invalid(task, segment->invalid);

@@ -4,6 +4,9 @@
 
 WORKLOADS='getppid stat open read pingpong faults fork unix udp'
 
+# Where a process's memory lies decides how many page tables a fault or a fork must fill.
+echo 0 >/proc/sys/kernel/randomize_va_space
+
 calc() {
 	awk "BEGIN { printf \"%.2f\", $1 }"
 }
