@@ -53,8 +53,9 @@ static __always_inline u32 lprof_pmu_read(const struct perf_event *event)
 /* Other PMUs have other registers, and a long event (config1 bit 0) may span two. */
 static inline bool lprof_pmu_readable(const struct perf_event *event)
 {
-	return !strncmp(event->pmu->name, "armv", 4) && !(event->attr.config1 & 1) &&
-	       event->hw.idx >= 0 && event->hw.idx <= LPROF_ARM_INSTRUCTION_IDX;
+	return event->pmu->name && !strncmp(event->pmu->name, "armv", 4) &&
+	       !(event->attr.config1 & 1) && event->hw.idx >= 0 &&
+	       event->hw.idx <= LPROF_ARM_INSTRUCTION_IDX;
 }
 
 #endif

@@ -25,7 +25,7 @@ static __always_inline u32 lprof_pmu_read(const struct perf_event *event)
 /* Only a core's general and fixed counters count; BTS and the topdown metrics follow them. */
 static inline bool lprof_pmu_readable(const struct perf_event *event)
 {
-	return !strncmp(event->pmu->name, "cpu", 3) && event->hw.idx >= 0 &&
+	return event->pmu->name && !strncmp(event->pmu->name, "cpu", 3) && event->hw.idx >= 0 &&
 	       event->hw.idx < INTEL_PMC_IDX_FIXED_BTS;
 }
 

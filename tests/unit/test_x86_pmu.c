@@ -148,6 +148,7 @@ static void only_plain_core_counters_are_read(void **state)
 	assert_false(readable("cpu_core", 48)); /* a topdown metric */
 	assert_false(readable("uncore_imc_0", 0));
 	assert_false(readable("software", 0));
+	assert_false(readable(NULL, 0)); /* the clocks, on 6.1 */
 }
 
 int main(void)
