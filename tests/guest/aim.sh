@@ -20,11 +20,11 @@ insmod /lprof.ko
 lprofctl record -e page-faults,context-switches -f handle_mm_fault -f '*sys_munmap' -f vfs_read -- \
 	sh -c 'syscalls faults 100; syscalls -f pingpong 100' >/dev/null
 accounts_hold
-profile --comm w:faults
+profile_workload faults
 within 'each page that is touched is one fault' "$(of handle_mm_fault '.self["page-faults"]')" 800 2
 equal 'and no other function has any' \
 	"$(jq '[.functions[] | select(.name | test("munmap")).total["page-faults"]] | add' profile.json)" 0
-profile --comm w:pingpong
+profile_workload pingpong
 within 'each read that blocks is one switch' "$(of vfs_read '.total["context-switches"]')" 200 3
 
 lprofctl start --mode ring -b 1M -f 'known_*' --trigger known_request:20ms

@@ -27,7 +27,7 @@ insmod /later.ko
 lprofctl stop
 
 accounts_hold
-profile --comm w:getppid
+profile_workload getppid
 equal 'every system call of every process is counted' \
 	"$(jq '[.functions[] | select(.name | test("sys_getppid$")).calls] | add' profile.json)" \
 	$((PROCESSES * TURNS))

@@ -2,6 +2,7 @@
 # shellcheck shell=dash
 # What the tests of accuracy share. Their expected values come from untraced runs under icount.
 
+# shellcheck disable=SC2034 # for those who source this
 WORKLOADS='getppid stat open read pingpong faults fork unix udp'
 
 # Where a process's memory lies decides how many page tables a fault or a fork must fill.
@@ -75,9 +76,14 @@ workload_cost() {
 	jq -s "map(.$2) | add / $(turns_of "$1")" "$1.json"
 }
 
-# profile [OPTION...]: keeps the calibrated flat view of trace.bin for the next two.
+# profile: keeps the calibrated flat view of trace.bin for "of" and "per_call".
 profile() {
-	lprof-post --calibrate --format json "$@" trace.bin >profile.json
+	lprof-post --calibrate --format json trace.bin >profile.json
+}
+
+# profile_workload NAME: the same, for that workload's measured turns.
+profile_workload() {
+	lprof-post --calibrate --format json --comm "w:$1" trace.bin >profile.json
 }
 
 # of FUNCTION EXPRESSION
