@@ -10,6 +10,8 @@ for kernel in 6.12-amd64 6.12-arm64; do
 	{
 		row workload policy true function_graph 'lprof raw' calibrated error
 		while read -r name policy true graph raw calibrated; do
+			# Under function_graph a fork lasts longer than a tick, so no turn is free of one.
+			[[ $graph != 0.00 ]] || graph=-
 			row "$name" "$policy" "${true%.*}" "${graph%.*}" "${raw%.*}" "${calibrated%.*}" \
 				"$(calc %+.2f%% "($calibrated / $true - 1) * 100")"
 		done <costs

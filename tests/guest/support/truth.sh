@@ -45,11 +45,14 @@ run_workload() {
 	fi
 }
 
-# true_cost NAME [default]: a workload's first run can set off work that the kernel does only once.
+# true_cost NAME [default]: the mean of five runs, as those that allocate pages differ by up to 1%
+# among themselves. An earlier run sets off whatever the kernel does only once.
 true_cost() {
 	run_workload "$@" >/dev/null
 	usleep 100000
-	run_workload "$@"
+	for _ in 1 2 3 4 5; do
+		run_workload "$@"
+	done | awk '{ sum += $1 } END { printf "%.2f\n", sum / NR }'
 }
 
 # quiet_cost NAME: the least of three short runs, since a stray interrupt can land on one.
