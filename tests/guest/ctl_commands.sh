@@ -33,6 +33,7 @@ if [ -e /proc/self/autogroup ]; then
 else
 	skip 'so does its autogroup' 'this kernel has none'
 fi
+check 'khugepaged leaves it alone' grep -q 'THP_enabled:.0' "/proc/$(reader)/status"
 refuses 'a second start is refused' 1 "already recording.*lprofctl stop" lprofctl start
 refuses 'so is record' 1 'already recording' lprofctl record -- touch ran
 check 'whose command does not run' test ! -e ran
@@ -74,9 +75,9 @@ equal 'record -a has everybody' "$(calls sys_getppid --comm ctl-load)" 1123
 
 refuses "record passes on the command's status" 42 wrote lprofctl record "$@" sh -c 'exit 42'
 refuses 'and its signal' 137 wrote lprofctl record "$@" -- sh -c 'kill -KILL $$'
+heritage='grep -E "^(Sig[BI]|THP)" /proc/self/status; ls /proc/self/fd; cut -d" " -f19 /proc/self/stat'
 equal 'the command inherits nothing of the reader' \
-	"$(lprofctl record "$@" -- sh -c 'grep "^Sig[BI]" /proc/self/status; ls /proc/self/fd')" \
-	"$(sh -c 'grep "^Sig[BI]" /proc/self/status; ls /proc/self/fd')"
+	"$(lprofctl record "$@" -- sh -c "$heritage")" "$(sh -c "$heritage")"
 
 lprofctl record "$@" -- sh -c 'ctl-load calls 50; touch ready; exec sleep 600' 2>log &
 eventually test -e ready

@@ -5,12 +5,12 @@
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "lprofctl/commands.h"
 #include "lprofctl/lookout.h"
 #include "lprofctl/outcome.h"
+#include "lprofctl/priority.h"
 
 /* How often --max-size looks at the rings. Without it, the reader sleeps until it is woken. */
 #define SIZE_CHECK_MS 10
@@ -51,8 +51,7 @@ int session_open(struct session *session, const struct options *options, struct 
 		return -1;
 	if (recording_attach(recording, session->destination.fd, err))
 		return error_prefix(err, "%s", session->destination.path);
-	/* The busier the machine, the more there is to read and the less time to read it in. */
-	setpriority(PRIO_PROCESS, 0, PRIO_MIN);
+	priority_raise();
 	if (recording_start(recording, err))
 		return -1;
 	session->started = true;

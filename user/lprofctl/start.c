@@ -7,13 +7,13 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/human.h"
 #include "base/io.h"
 #include "lprofctl/commands.h"
+#include "lprofctl/priority.h"
 #include "lprofctl/session.h"
 
 static void announce(const struct session *session)
@@ -26,20 +26,6 @@ static void announce(const struct session *session)
 	    human_cpus(recording->cpus.data, recording->cpus.len).text);
 	if (unused_pmu)
 		say("this machine has a PMU: -e adds its counters (see 'lprofctl list counters')");
-}
-
-/*
- * Under autogroup scheduling a session is also a group, and the reader's nice value counts only
- * within it. Against the workload, the group's own counts. Other kernels lack the file.
- */
-static void lead_own_session(void)
-{
-	int fd = setsid() < 0 ? -1 : open("/proc/self/autogroup", O_WRONLY | O_CLOEXEC);
-
-	if (fd < 0)
-		return;
-	dprintf(fd, "%d", PRIO_MIN);
-	close(fd);
 }
 
 /*
@@ -86,7 +72,8 @@ static int run_reader(const struct options *options, int ready)
 	struct error err;
 	int status;
 
-	lead_own_session();
+	if (setsid() >= 0)
+		priority_raise_autogroup();
 	if (session_open(&session, options, &err) || check_awaited(ready, &err) ||
 	    destination_commit(&session.destination, &err))
 		return session_abandon(&session, &err);

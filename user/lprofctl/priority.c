@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Puts the reader ahead of the workload. */
+#include "lprofctl/priority.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+void priority_raise(void)
+{
+	setpriority(PRIO_PROCESS, 0, PRIO_MIN);
+	/*
+	 * khugepaged runs at nice 19 and locks the memory that it collapses. On a busy CPU it can
+	 * hold the reader in a page fault for many seconds.
+	 */
+	prctl(PR_SET_THP_DISABLE, 1UL, 0UL, 0UL, 0UL);
+}
+
+/*
+ * Under autogroup scheduling a session is also a group, and the reader's nice value counts only
+ * within it. Against the workload, the group's own counts. Other kernels lack the file.
+ */
+void priority_raise_autogroup(void)
+{
+	int fd = open("/proc/self/autogroup", O_WRONLY | O_CLOEXEC);
+
+	if (fd < 0)
+		return;
+	dprintf(fd, "%d", PRIO_MIN);
+	close(fd);
+}
