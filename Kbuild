@@ -6,6 +6,7 @@ obj-m := lprof.o
 unhooked := $(addprefix kmod/, main.o device.o handover.o memory.o recording.o cpu.o clock.o \
 	tick.o watchdog.o health.o record.o filter.o patterns.o sites.o choose.o trigger.o note.o \
 	ring.o side.o probes.o tasks.o wakeups.o events.o sample.o period.o symbols.o modules.o \
+	cgroup.o user/objects.o user/mappings.o user/follow.o user/unwind.o \
 	hook/fgraph.o hook/unexported.o pmu/counters.o compat/filter.o compat/site_hash.o) \
 	calibrate/kernel/pass.o calibrate/kernel/sample_cost.o calibrate/kernel/twins.o
 lprof-y := $(unhooked) calibrate/kernel/targets.o calibrate/kernel/hooked_tracepoint.o

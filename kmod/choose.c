@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Applies -g, --depth and --trigger to each call, in front of the recording hooks.
+ * Applies -g, --depth, --trigger and --user-stacks to each call, in front of the recording hooks.
  *
  * Depth is counted here for each task. The kernel's own count includes the frames of
  * other tracers, and frames from earlier recordings that may never return.
@@ -9,6 +9,7 @@
 #include "note.h"
 #include "recording.h"
 #include "trigger.h"
+#include "user/unwind.h"
 
 #define ONE_REJECTED (1UL << LPROF_REJECTED_SHIFT)
 #define ALL_REJECTED (LPROF_REJECTED_MASK * ONE_REJECTED)
@@ -95,6 +96,8 @@ static LPROF_ENTRY_HOOK(lprof_choose_entry)
 		count_rejected(&cpu->writer);
 		goto unwanted;
 	}
+	if (unlikely(!(task->depth | context | bracket)) && recording->user_stacks)
+		lprof_unwind_note();
 	if (unlikely(is_trigger(filter, call->func)))
 		lprof_stopwatch_start(filter->stopwatches, task->depth);
 	recorded = filter->record->entry(LPROF_HOOK_ARGS(call));
@@ -136,5 +139,8 @@ const struct lprof_hooks *lprof_choose_hooks(struct lprof_recording *new)
 						  .exit = lprof_choose_exit };
 
 	recording = new;
-	return new->filter.rejects || new->filter.stopwatches ? &hooks : new->filter.record;
+	if (new->filter.rejects || new->filter.stopwatches)
+		return &hooks;
+	/* Under a budget, the call paths are those of the samples. */
+	return new->user_stacks && !new->filter.planned ? &hooks : new->filter.record;
 }

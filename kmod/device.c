@@ -12,6 +12,7 @@
 #include "handover.h"
 #include "recording.h"
 #include "symbols.h"
+#include "user/objects.h"
 
 /* The reader's file holds its recording, from SETUP until release. Any other holds NULL. */
 static struct lprof_recording *recording_of(struct file *file)
@@ -92,6 +93,16 @@ static int do_period(struct file *file, void *argument)
 	return recording ? lprof_recording_period(recording, argument) : -EBADFD;
 }
 
+static int do_object(struct file *file, void *argument)
+{
+	return recording_of(file) ? lprof_objects_hand_out(argument) : -EBADFD;
+}
+
+static int do_table(struct file *file, void *argument)
+{
+	return recording_of(file) ? lprof_objects_take_table(argument) : -EBADFD;
+}
+
 static int do_call(struct file *file, unsigned long fd)
 {
 	if (recording_of(file))
@@ -129,6 +140,8 @@ static const struct command {
 	{ LPROF_IOC_RESUME, do_resume },
 	{ LPROF_IOC_ANSWER, do_answer },
 	{ LPROF_IOC_PERIOD, do_period, sizeof(struct lprof_period) },
+	{ LPROF_IOC_OBJECT, do_object, sizeof(struct lprof_object), true },
+	{ LPROF_IOC_TABLE, do_table, sizeof(struct lprof_table) },
 };
 
 static int run_with_argument(const struct command *command, struct file *file, void __user *user)

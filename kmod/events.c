@@ -8,6 +8,7 @@
 #include "note.h"
 #include "recording.h"
 #include "sample.h"
+#include "user/unwind.h"
 
 /* What perf's core puts in hw.interrupts. */
 #define THROTTLED (~0ULL)
@@ -26,13 +27,28 @@ static bool is_wanted(void)
 	return context >= cpu->writer.floor;
 }
 
+/*
+ * An open call has had its stack noted. But the calls that deliver a uprobe's hit began before the
+ * instruction pointer was moved back to the probe.
+ */
+static bool needs_user_stack(struct pt_regs *regs)
+{
+	const struct lprof_cpu *cpu = lprof_this_cpu();
+
+	return cpu->recording->user_stacks && !cpu->calibrating && !lprof_context() &&
+	       (user_mode(regs) || !lprof_task_of(&cpu->recording->tasks, current)->depth);
+}
+
 static void on_event(struct perf_event *event, struct perf_sample_data *data, struct pt_regs *regs)
 {
 	const struct perf_raw_frag *raw = &data->raw->frag;
 
-	if (is_wanted())
-		lprof_note_write(LPROF_NOTE_EVENT, event->attr.config, raw->data,
-				 min(raw->size, LPROF_NOTE_MAX_DATA));
+	if (!is_wanted())
+		return;
+	if (unlikely(needs_user_stack(regs)))
+		lprof_unwind_note();
+	lprof_note_write(LPROF_NOTE_EVENT, event->attr.config, raw->data,
+			 min(raw->size, LPROF_NOTE_MAX_DATA));
 }
 
 /*
@@ -72,8 +88,11 @@ static void on_sample(struct perf_event *event, struct perf_sample_data *data, s
 	watch_throttling(event);
 	if (nominal)
 		scatter_period(event, nominal);
-	if (is_wanted())
-		lprof_sample_write(regs, nominal ?: data->period);
+	if (!is_wanted())
+		return;
+	if (lprof_this_cpu()->recording->user_stacks && !lprof_this_cpu()->writer.floor)
+		lprof_unwind_note();
+	lprof_sample_write(regs, nominal ?: data->period);
 }
 
 static bool is_sampling(const struct perf_event_attr *attr)

@@ -3,6 +3,7 @@
 #include "clock.h"
 #include "cpu.h"
 #include "recording.h"
+#include "user/mappings.h"
 
 /* kernel.ftrace_enabled=0 unpatches every site, and its users stay registered. */
 void lprof_health_check_hooks(struct lprof_recording *recording)
@@ -39,6 +40,10 @@ void lprof_health_check(struct lprof_recording *recording)
 			   "samples are missing, as the kernel throttled them to about %u Hz; see "
 			   "kernel.perf_event_max_sample_rate",
 			   sample_hz);
+	if (is_news(&health->mappings, recording->user_stacks && lprof_mappings_overflowed()))
+		lprof_warn(side, 0,
+			   "some user stacks are incomplete, as the limit on mapped files or on "
+			   "their mappings was reached");
 }
 
 void lprof_health_conclude(struct lprof_recording *recording)

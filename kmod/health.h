@@ -12,6 +12,7 @@ struct lprof_health {
 	bool shared;
 	bool clock;
 	bool throttled;
+	bool mappings;
 };
 
 /* At the start, from the tick, and at the stop, which never overlap. */

@@ -13,10 +13,12 @@
 #include "error.h"
 #include "handover.h"
 #include "recording.h"
+#include "user/stacks.h"
 
 #define START_FLAGS                                                                             \
 	(LPROF_START_NO_CALLS | LPROF_START_EXCLUDE | LPROF_START_ON_EXEC | LPROF_START_PAUSE | \
-	 LPROF_START_BUDGET | LPROF_START_WAKEUPS | LPROF_START_HANDOFFS)
+	 LPROF_START_BUDGET | LPROF_START_WAKEUPS | LPROF_START_HANDOFFS |                      \
+	 LPROF_START_USER_STACKS | LPROF_START_CGROUP)
 
 DECLARE_WAIT_QUEUE_HEAD(lprof_waiters);
 
@@ -85,6 +87,7 @@ static int set_up(struct lprof_recording *recording, struct lprof_setup *setup)
 static void free_recording(struct lprof_recording *recording)
 {
 	lprof_modules_unwatch(recording);
+	lprof_objects_destroy();
 	lprof_cpus_destroy(recording);
 	lprof_memory_destroy(&recording->memory);
 	lprof_counters_destroy(&recording->counters);
@@ -135,7 +138,9 @@ static void detach(struct lprof_recording *recording)
 	WRITE_ONCE(recording->hooked, false);
 	lprof_calibration_detach();
 	lprof_events_destroy(&recording->events);
+	lprof_follow_stop();
 	lprof_tasks_destroy(recording);
+	lprof_user_stacks_destroy();
 	lprof_wakeups_destroy(recording);
 	lprof_periods_destroy(&recording->periods);
 	lprof_filter_destroy(&recording->filter);
@@ -144,6 +149,7 @@ static void detach(struct lprof_recording *recording)
 /* Whatever can be refused comes before the hooks. */
 static int attach(struct lprof_recording *recording, struct lprof_start *start)
 {
+	bool user_stacks = start->flags & LPROF_START_USER_STACKS;
 	int err;
 
 	err = lprof_filter_create(&recording->filter, start, recording->counters.columns);
@@ -151,8 +157,13 @@ static int attach(struct lprof_recording *recording, struct lprof_start *start)
 		err = lprof_periods_create(recording, start);
 	if (!err)
 		err = lprof_wakeups_create(recording, start);
+	if (!err && user_stacks)
+		err = lprof_user_stacks_create(recording->cpus, start->error);
+	recording->user_stacks = user_stacks;
 	if (!err)
 		err = lprof_tasks_create(recording, start);
+	if (!err && user_stacks)
+		err = lprof_follow_start(&recording->tasks, start->error);
 	if (!err)
 		err = lprof_events_create(&recording->events, recording->cpus, start);
 	if (!err)
@@ -182,6 +193,8 @@ static int begin(struct lprof_recording *recording, struct lprof_start *start)
 	start->failed_event = 0;
 	if (recording->state != LPROF_STATE_READY)
 		return lprof_error(start->error, -EBUSY, "this recording has been started before");
+	if (start->reserved)
+		return lprof_error(start->error, -EINVAL, "a reserved member is not zero");
 	if (start->flags & ~START_FLAGS)
 		return lprof_error(start->error, -EINVAL, "unknown flags %#x", start->flags);
 
@@ -189,6 +202,7 @@ static int begin(struct lprof_recording *recording, struct lprof_start *start)
 	err = attach(recording, start);
 	if (err) {
 		detach(recording);
+		lprof_objects_destroy();
 		return err;
 	}
 	last = (struct lprof_status){};
@@ -410,6 +424,8 @@ bool lprof_recording_wants_reader(const struct lprof_recording *recording)
 	const struct lprof_memory *memory = &recording->memory;
 	unsigned int rings = recording->mode == LPROF_MODE_STREAM ? memory->nr_rings : 1, i;
 
+	if (lprof_objects_are_wanted())
+		return true;
 	for (i = 0; i < rings; i++) {
 		if (lprof_memory_half_full(memory, i))
 			return true;

@@ -35,6 +35,7 @@ struct lprof_recording {
 	u64 buffer_bytes;
 	u64 started, stopped;
 	bool hooked;
+	bool user_stacks; /* from START on */
 	pid_t reader_tgid;
 	struct pid *reader;
 	cpumask_var_t cpus;

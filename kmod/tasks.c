@@ -1,16 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Follows tasks through the scheduler's tracepoints: switch, fork, exec, rename and exit. */
+/* Follows tasks through the kernel's tracepoints: switch, fork, exec, rename, exit and move. */
 #include <linux/binfmts.h>
+#include <linux/cgroup.h>
 #include <linux/sched/signal.h>
 #include <linux/uaccess.h>
+#ifdef CONFIG_CGROUPS
+#include <trace/events/cgroup.h>
+#endif
 #include <trace/events/sched.h>
 #include <trace/events/task.h>
 
+#include "cgroup.h"
 #include "error.h"
 #include "note.h"
 #include "probes.h"
 #include "recording.h"
 #include "trigger.h"
+#include "user/mappings.h"
 
 /* pid_max can be raised at any time, so these cover its limit. */
 #define TABLE_BYTES ((PID_MAX_LIMIT + nr_cpu_ids) * sizeof(struct lprof_task))
@@ -39,27 +45,52 @@ enum lprof_role lprof_task_role(const struct lprof_recording *recording,
 	return LPROF_ROLE_MUTED;
 }
 
-static void announce(struct lprof_recording *recording, enum lprof_task_news news,
-		     const struct task_struct *task, const char *comm)
+/* A task that has been reaped has no PID, and can still be switched in. */
+static u32 innermost_number(const struct pid *pid)
 {
-	struct lprof_side_task message = {
-		.news = news,
-		.pid = task->pid,
-		.tgid = task->tgid,
-		.parent = news == LPROF_TASK_FORKED ? current->pid : 0,
+	return pid ? pid->numbers[pid->level].nr : 0;
+}
+
+static void announce(struct lprof_recording *recording, enum lprof_task_news news,
+		     struct task_struct *task, const char *comm)
+{
+	char room[LPROF_CGROUP_PATH_BYTES];
+	const char *cgroup = lprof_cgroup_path(task, room);
+	struct {
+		struct lprof_side_task task;
+		u32 pid, tgid;
+	} message = {
+		.task.news = news,
+		.task.pid = task->pid,
+		.task.tgid = task->tgid,
+		.task.parent = news == LPROF_TASK_FORKED ? current->pid : 0,
+		.pid = innermost_number(task_pid(task)),
+		.tgid = innermost_number(task_tgid(task)),
 	};
 
+	static_assert(sizeof(message) ==
+		      sizeof(message.task) + sizeof(struct lprof_side_container));
 	/* A name can change under us, so take a bounded copy and no lock. */
-	memcpy(message.comm, comm, strnlen(comm, sizeof(message.comm) - 1));
+	memcpy(message.task.comm, comm, strnlen(comm, sizeof(message.task.comm) - 1));
 	/* If the side ring is full, try again at the task's next switch. */
 	assign_bit(task->pid, recording->tasks.named,
 		   lprof_side_write(&recording->side, LPROF_SIDE_TASK, &message, sizeof(message),
-				    NULL, 0));
+				    cgroup, strlen(cgroup) + 1));
 }
 
-void lprof_task_introduce(struct lprof_recording *recording, const struct task_struct *task)
+static void choose_by_cgroup(struct lprof_tasks *tasks, struct task_struct *task)
 {
-	if (task->pid && !test_bit(task->pid, recording->tasks.named))
+	if (tasks->cgroup)
+		WRITE_ONCE(tasks->table[task->pid].choice,
+			   lprof_cgroup_has(tasks->cgroup, task) ? LPROF_CHOSEN : LPROF_NOT_CHOSEN);
+}
+
+void lprof_task_introduce(struct lprof_recording *recording, struct task_struct *task)
+{
+	if (!task->pid)
+		return;
+	choose_by_cgroup(&recording->tasks, task);
+	if (!test_bit(task->pid, recording->tasks.named))
 		announce(recording, LPROF_TASK_SEEN, task, task->comm);
 }
 
@@ -121,6 +152,8 @@ static void on_fork(void *data, struct task_struct *parent, struct task_struct *
 	lprof_note_begin(&draft);
 	*lprof_task_of(tasks, child) =
 		(struct lprof_task){ .choice = lprof_task_of(tasks, parent)->choice };
+	if (recording->user_stacks)
+		lprof_mappings_fork(parent, child);
 	announce(recording, LPROF_TASK_FORKED, child, child->comm);
 	lprof_note_end(&draft, LPROF_NOTE_FORK, child->pid, NULL, 0);
 }
@@ -156,13 +189,60 @@ static void on_rename(void *data, struct task_struct *task, const char *comm)
 
 static void on_exit(void *data, LPROF_EXIT_PARAMS(struct task_struct *task))
 {
-	lprof_note_write(LPROF_NOTE_EXIT, 0, NULL, 0);
+	const struct lprof_recording *recording = data;
+	struct lprof_draft draft;
+
+	lprof_note_begin(&draft);
+	if (recording->user_stacks)
+		lprof_mappings_exit(task);
+	lprof_note_end(&draft, LPROF_NOTE_EXIT, 0, NULL, 0);
 }
+
+#ifdef CONFIG_CGROUPS
+
+/* A note makes its CPU look at the running task's role again. */
+static void review_role(void *unused)
+{
+	lprof_note_write(LPROF_NOTE_TICK, 0, NULL, 0);
+}
+
+static DEFINE_PER_CPU(call_single_data_t, reviews) = { .func = review_role };
+
+static void follow_move(struct lprof_recording *recording, struct task_struct *task)
+{
+	unsigned int cpu = task_cpu(task);
+
+	choose_by_cgroup(&recording->tasks, task);
+	announce(recording, LPROF_TASK_MOVED, task, task->comm);
+	if (task != current && lprof_compat_task_on_cpu(task))
+		smp_call_function_single_async(cpu, per_cpu_ptr(&reviews, cpu));
+}
+
+static void on_move(void *data, struct cgroup *to, const char *path, struct task_struct *task,
+		    bool whole_process)
+{
+	struct task_struct *thread;
+	struct lprof_draft draft;
+
+	lprof_note_begin(&draft);
+	rcu_read_lock();
+	for_each_thread(task, thread) {
+		if (whole_process || thread == task)
+			follow_move(data, thread);
+	}
+	rcu_read_unlock();
+	lprof_note_end(&draft, LPROF_NOTE_RENAME, task->pid, NULL, 0);
+}
+
+#endif
 
 static struct lprof_probe probes[] = {
 	LPROF_PROBE(sched_process_fork, on_fork), LPROF_PROBE(sched_process_exec, on_exec),
 	LPROF_PROBE(task_rename, on_rename),	  LPROF_PROBE(sched_process_exit, on_exit),
 	LPROF_PROBE(sched_switch, on_switch),
+#ifdef CONFIG_CGROUPS
+	LPROF_PROBE(cgroup_attach_task, on_move),
+#endif
 };
 
 static int choose_process(struct lprof_tasks *tasks, u32 pid, enum lprof_choice choice, char *error)
@@ -195,6 +275,20 @@ static int choose_processes(struct lprof_tasks *tasks, struct lprof_start *start
 	return err;
 }
 
+static int choose_cgroup(struct lprof_tasks *tasks, struct lprof_start *start)
+{
+	struct cgroup *cgroup;
+
+	if (start->nr_pids)
+		return lprof_error(start->error, -EINVAL,
+				   "choose tasks by cgroup or by PID, not both");
+	cgroup = lprof_cgroup_get(start->cgroup_fd, start->error);
+	if (IS_ERR(cgroup))
+		return PTR_ERR(cgroup);
+	tasks->cgroup = cgroup;
+	return 0;
+}
+
 int lprof_tasks_create(struct lprof_recording *recording, struct lprof_start *start)
 {
 	struct lprof_tasks *tasks = &recording->tasks;
@@ -207,7 +301,12 @@ int lprof_tasks_create(struct lprof_recording *recording, struct lprof_start *st
 	tasks->named = lprof_memory_alloc(NAMED_BYTES, NUMA_NO_NODE);
 	if (!tasks->table || !tasks->named)
 		return lprof_no_memory(start->error, "the task table");
-	tasks->everyone = !start->nr_pids;
+	tasks->everyone = !start->nr_pids && !(start->flags & LPROF_START_CGROUP);
+	if (start->flags & LPROF_START_CGROUP) {
+		err = choose_cgroup(tasks, start);
+		if (err)
+			return err;
+	}
 
 	err = lprof_probes_attach(probes, ARRAY_SIZE(probes), recording, start->error);
 	if (err)
@@ -222,6 +321,10 @@ void lprof_tasks_destroy(struct lprof_recording *recording)
 
 	lprof_probes_detach(probes, ARRAY_SIZE(probes), recording);
 	tracepoint_synchronize_unregister();
+	/* A review may still be on its way. */
+	kick_all_cpus_sync();
+	if (tasks->cgroup)
+		lprof_cgroup_put(tasks->cgroup);
 	vfree(tasks->table);
 	vfree(tasks->named);
 	*tasks = (struct lprof_tasks){};

@@ -9,6 +9,7 @@
 #include <lprof/device.h>
 #include <lprof/record.h>
 
+struct cgroup;
 struct lprof_recording;
 
 enum lprof_choice {
@@ -17,7 +18,7 @@ enum lprof_choice {
 	LPROF_CHOSEN_AT_EXEC,
 };
 
-/* Once a task runs, only it changes its entry. */
+/* Once a task runs, only it changes its entry, or whoever moves it to another cgroup. */
 struct lprof_task {
 	u8 choice;
 	u8 depth; /* its open calls; kept only by choose.c */
@@ -27,6 +28,7 @@ struct lprof_tasks {
 	struct lprof_task *table;
 	unsigned long *named; /* a bit for each PID whose name is in the side ring */
 	bool everyone;
+	struct cgroup *cgroup; /* if not NULL, a task is chosen while it is in this subtree */
 	const struct task_struct *own_worker; /* is doing lprof's work now, or NULL */
 	const struct task_struct *own_meter; /* is measuring what a sample costs, or NULL */
 };
@@ -56,7 +58,7 @@ void lprof_tasks_destroy(struct lprof_recording *recording);
 
 enum lprof_role lprof_task_role(const struct lprof_recording *recording,
 				const struct task_struct *task);
-/* Puts the task's name in the side ring, the first time that it is met. */
-void lprof_task_introduce(struct lprof_recording *recording, const struct task_struct *task);
+/* For a task that is about to run. The first time, this puts its name in the side ring. */
+void lprof_task_introduce(struct lprof_recording *recording, struct task_struct *task);
 
 #endif

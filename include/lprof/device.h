@@ -19,6 +19,7 @@
  *		the few records from just after that can come late.
  *	RESUME	goes on after a pause, with the trigger armed again
  *	PERIOD	in a budgeted recording, hooks other functions for a limited time
+ *	OBJECT	and TABLE give the module what it needs for user stacks; see unwind.h
  *	REPORT	leaves the outcome for "lprofctl stop" and "status"
  *	close	with the last mapping gone, unhooks and frees everything
  *
@@ -185,6 +186,8 @@ struct lprof_symbols {
 #define LPROF_START_BUDGET (1U << 4)
 #define LPROF_START_WAKEUPS (1U << 5) /* write LPROF_NOTE_WAKEUP */
 #define LPROF_START_HANDOFFS (1U << 6) /* and the notes of migrations, work items and requests */
+#define LPROF_START_USER_STACKS (1U << 7) /* see <lprof/unwind.h> */
+#define LPROF_START_CGROUP (1U << 8) /* only the tasks in "cgroup_fd" and below; "pids" is empty */
 
 #define LPROF_FAILED_SAMPLING (~0ULL)
 
@@ -240,6 +243,9 @@ struct lprof_start {
 	/* The first release's struct ends here. */
 	__u64 patterns; /* struct lprof_pattern, one after another */
 	__u64 pattern_bytes;
+	__u64 event_filters; /* 0, or a __u64 for each event: 0, or its filter as tracefs takes it */
+	__s32 cgroup_fd; /* a directory of cgroup v2 */
+	__u32 reserved;
 };
 
 #define LPROF_MAX_LEASE_NS 10000000000ULL

@@ -10,7 +10,7 @@
 
 #define LPROF_FILE_MAGIC "\x89LPROF\r\n"
 #define LPROF_FILE_VERSION 2
-/* The two differ only in that a budgeted trace has the later, which its first readers refuse. */
+/* Only a trace with a budget or return values has the later, which the first readers refuse. */
 #define LPROF_FILE_VERSION_UNBUDGETED 1
 
 /* Readers refuse a file that goes beyond these, or beyond LPROF_MAX_CPUS. */
@@ -18,6 +18,7 @@
 #define LPROF_FILE_MAX_TASKS (1U << 23) /* messages */
 #define LPROF_FILE_MAX_SYMBOLS (1U << 21)
 #define LPROF_FILE_MAX_MARKS (1U << 20) /* and as many module messages */
+#define LPROF_FILE_MAX_USER_FRAMES (1U << 19)
 #define LPROF_FILE_MAX_TEXT_BYTES (256U << 20) /* all names and texts together */
 #define LPROF_FILE_MAX_WINDOW_BYTES (256U << 20) /* each CPU's largest chunk, summed */
 
@@ -96,7 +97,8 @@ struct lprof_file_cpu {
  *	struct lprof_file_records
  *	__u32 keys[rows][2]	"what", and the delta of "info"
  *	__u32 wide[nr_wide]	the deltas that are marked below, row by row
- *	__u8 bodies[body_bytes]	each struct lprof_note and its data, without padding
+ *	__u8 bodies[body_bytes]	each struct lprof_note and its data, without padding, and
+ *				each return value
  *	__u8 low[rows]		for time, then for each counter: the two bytes of its
  *	__u8 high[rows]		delta, or LPROF_FILE_WIDE if that is in "wide"
  */

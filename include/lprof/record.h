@@ -27,7 +27,8 @@
  *		(irq_enter_rcu, irq_exit_rcu) leave at another level than they enter.
  *
  * An entry or exit is one slot, and "what" is the low half of the address of its
- * hook site, which lies a few bytes into the function.
+ * hook site, which lies a few bytes into the function. Where return values are recorded,
+ * each exit is followed by the return register, in LPROF_RETVAL_BYTES.
  *
  * Everything else is a note. The tracer's slow work happens between a note's two
  * readings, so that it measures itself, and only the constant cost of getting
@@ -57,6 +58,7 @@ struct lprof_slot {
 };
 
 #define LPROF_SLOT_BYTES(counters) (12U + 4U * (counters))
+#define LPROF_RETVAL_BYTES 8U
 
 enum lprof_kind {
 	LPROF_KIND_ENTRY,
@@ -109,7 +111,7 @@ enum lprof_note_type {
 	LPROF_NOTE_FORK,
 	/* arg: the PID before the exec, which differs if a thread replaced its leader. */
 	LPROF_NOTE_EXEC,
-	/* arg: the PID of the task that was renamed. */
+	/* arg: the PID of the task that was renamed, or moved to another cgroup. */
 	LPROF_NOTE_RENAME,
 	/* The task runs on until it is switched out dead. */
 	LPROF_NOTE_EXIT,
@@ -122,7 +124,7 @@ enum lprof_note_type {
 	/* Each CPU's mark of a change of hooks. arg: a rising number. data: lprof_period_note. */
 	LPROF_NOTE_PERIOD,
 	/*
-	 * The rest are hand-offs, which are written whatever the task's role. data: as much of
+	 * The next seven are hand-offs, which are written whatever the task's role. data: as much of
 	 * struct lprof_handoff as they use. BATCH_LONE_PROBE.
 	 */
 	LPROF_NOTE_WAKEUP, /* arg: see LPROF_WOKEN_PID(). detail: that task's count of switches. */
@@ -133,6 +135,19 @@ enum lprof_note_type {
 	/* arg: the disk's major << 20 | minor. detail: enum lprof_request_kind. object: the request. */
 	LPROF_NOTE_REQUEST_ISSUE,
 	LPROF_NOTE_REQUEST_DONE, /* the same; it comes once for each part that completes */
+	/*
+	 * The task's user stack: before its outermost call, an event outside any call, or a sample.
+	 * In a ring, data: struct lprof_user_stack. In a trace, arg: the id of its innermost
+	 * LPROF_SIDE_USER_FRAME, or 0 if it has none. BATCH_DETOUR, like the next.
+	 */
+	LPROF_NOTE_USER_STACK,
+	/* A piece of a struct lprof_user_copy. arg: its offset. In a trace it has no data. */
+	LPROF_NOTE_USER_COPY,
+	/*
+	 * Follows the entry of a function that --args chose. arg: that entry's "what". data: a __u64
+	 * for each argument register, in the order of the calling convention.
+	 */
+	LPROF_NOTE_ARGUMENTS,
 };
 
 /*

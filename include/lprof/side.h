@@ -20,6 +20,9 @@ enum lprof_side_type {
 	LPROF_SIDE_WARNING, /* struct lprof_side_warning */
 	LPROF_SIDE_GONE, /* struct lprof_side_gone */
 	LPROF_SIDE_SAMPLE_COST, /* struct lprof_side_sample_cost[] */
+	/* The reader makes these two. */
+	LPROF_SIDE_USER_FRAME, /* struct lprof_side_user_frame */
+	LPROF_SIDE_PROTOTYPE, /* see <lprof/prototype.h> */
 };
 
 struct lprof_side {
@@ -33,6 +36,7 @@ enum lprof_task_news {
 	LPROF_TASK_SEEN, /* first met in this recording */
 	LPROF_TASK_FORKED, /* from now on the PID means this new task */
 	LPROF_TASK_RENAMED, /* by exec or prctl */
+	LPROF_TASK_MOVED, /* to another cgroup */
 };
 
 struct lprof_side_task {
@@ -41,6 +45,15 @@ struct lprof_side_task {
 	__u32 tgid;
 	__u32 parent; /* of a forked task */
 	char comm[16]; /* NUL-terminated, otherwise any bytes */
+};
+
+#define LPROF_CGROUP_PATH_BYTES 512
+
+/* Follows struct lprof_side_task, except in imports and in traces of release 0.1. */
+struct lprof_side_container {
+	__u32 pid; /* these two are in the task's own PID namespace */
+	__u32 tgid;
+	char cgroup[]; /* its path in cgroup v2; one that is too long has "..." for its start */
 };
 
 /*
@@ -74,6 +87,17 @@ struct lprof_side_module {
 	__u32 loaded; /* 0: unloaded */
 	__u32 reserved;
 	char name[64];
+};
+
+#define LPROF_FRAME_INCOMPLETE (1U << 0) /* it stands for unknown callers; its name says why */
+
+/* User stacks share their outer frames, and so make a tree. A trace numbers its frames from 1. */
+struct lprof_side_user_frame {
+	__u32 id;
+	__u32 caller; /* a lower id, or 0 */
+	__u32 flags;
+	__u32 reserved;
+	char names[]; /* "function\0module\0"; the module is the name of its program or library */
 };
 
 #define LPROF_WARNING_LOSS (1U << 0) /* records are missing; otherwise some values are off */

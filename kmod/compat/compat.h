@@ -3,6 +3,7 @@
 #ifndef LPROF_COMPAT_H
 #define LPROF_COMPAT_H
 
+#include <linux/fs.h>
 #include <linux/ftrace.h>
 #include <linux/hardirq.h>
 #include <linux/hrtimer.h>
@@ -71,6 +72,26 @@ static inline void vm_flags_mod(struct vm_area_struct *vma, unsigned long set, u
 {
 	vma->vm_flags = (vma->vm_flags | set) & ~clear;
 }
+#endif
+
+static inline u64 lprof_compat_mtime_ns(const struct inode *inode)
+{
+#ifdef LPROF_HAVE_INODE_GET_MTIME
+	struct timespec64 time = inode_get_mtime(inode);
+#else
+	struct timespec64 time = inode->i_mtime;
+#endif
+
+	return timespec64_to_ns(&time);
+}
+
+/* For the callback of an ftrace_ops that has these flags. */
+#ifdef LPROF_HAVE_FTRACE_ARGUMENTS
+#define LPROF_FTRACE_ARGUMENT_FLAGS 0
+#define lprof_compat_first_argument(regs) ftrace_regs_get_argument(regs, 0)
+#else
+#define LPROF_FTRACE_ARGUMENT_FLAGS FTRACE_OPS_FL_SAVE_REGS
+#define lprof_compat_first_argument(regs) regs_get_kernel_argument(ftrace_get_regs(regs), 0)
 #endif
 
 /* This CPU's interrupts that kstat's irqs_sum leaves out, and that may well wake a task. */

@@ -34,6 +34,23 @@ void *probe = hrtimer_setup;
 void *probe = vm_flags_mod;
 #endif
 
+#ifdef PROBE_INODE_GET_MTIME
+#include <linux/fs.h>
+void *probe = inode_get_mtime;
+#endif
+
+/* Where the architecture cannot do it without all registers, this is only a stub. */
+#ifdef PROBE_FTRACE_ARGUMENTS
+#include <linux/ftrace.h>
+#ifndef CONFIG_HAVE_DYNAMIC_FTRACE_WITH_ARGS
+#error
+#endif
+unsigned long probe(struct ftrace_regs *regs)
+{
+	return ftrace_regs_get_argument(regs, 0);
+}
+#endif
+
 #ifdef PROBE_APIC_TIMER_IRQS
 #include <linux/hardirq.h>
 size_t probe = sizeof(irq_stat.apic_timer_irqs);

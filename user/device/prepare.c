@@ -4,11 +4,11 @@
 
 #include <errno.h>
 #include <linux/perf_event.h>
-#include <string.h>
 #include <sys/ioctl.h>
 
 #include "base/machine.h"
 #include "device/sampler.h"
+#include "device/tasks.h"
 
 /* The TSC is a fair count of cycles. The arm64 system counter is far too slow to be one. */
 #ifdef __aarch64__
@@ -16,27 +16,6 @@
 #else
 #define WANT_CYCLE_COUNTER false
 #endif
-
-static int check_pids(const u32_vec *pids, struct error *err)
-{
-	vec_for_each(pid, pids) {
-		char state = machine_task_state(*pid);
-		char *threads;
-		bool alone;
-
-		if (!state)
-			return error_set(err, "-p: there is no process %u", *pid);
-		if (state != 'Z')
-			continue;
-		/* A leader that has left before its threads is a zombie too. */
-		threads = machine_read("/proc/%u/status", *pid);
-		alone = !threads || strstr(threads, "\nThreads:\t1\n");
-		free(threads);
-		if (alone)
-			return error_set(err, "-p: process %u has exited", *pid);
-	}
-	return 0;
-}
 
 static int choose_counters(struct recording *recording, bool with_cycles, struct error *err)
 {
@@ -117,15 +96,17 @@ static int set_up(struct recording *recording, struct error *err)
 
 int recording_prepare(struct recording *recording, const struct request *request, struct error *err)
 {
-	*recording = (struct recording){ .request = request };
+	*recording = (struct recording){ .request = request, .cgroup_fd = -1 };
 	recording->fd = device_load_and_open(&recording->status, err);
 	if (recording->fd < 0 || device_check_version(&recording->status, err) ||
 	    device_check_idle(&recording->status, err))
 		return -1;
-	if (check_pids(&request->pids, err) ||
+	if (tasks_check_pids(&request->pids, err) ||
 	    machine_choose_cpus(&request->cpus, &recording->cpus, err) ||
 	    pmus_scan(&recording->pmus, "", err))
 		return -1;
+	if (request->cgroup && (recording->cgroup_fd = tasks_open_cgroup(request->cgroup, err)) < 0)
+		return error_prefix(err, "--cgroup");
 	if (sampler_choose(recording, err))
 		return error_prefix(err, "--sample");
 	vec_for_each(pattern, &request->events) {
@@ -143,5 +124,5 @@ int recording_prepare(struct recording *recording, const struct request *request
 			   err))
 		return -1;
 	recording_describe(recording);
-	return 0;
+	return unwinding_prepare(&recording->unwinding, request, &recording->info, err);
 }

@@ -36,7 +36,8 @@ static uint32_t trace_flags(const struct recording *recording)
 	       (request_has_handoffs(request) ? TRACE_HANDOFFS : 0) |
 	       (request->cpus.len && request->cpus.len < (size_t)get_nprocs() ? 0 :
 										TRACE_ALL_CPUS) |
-	       (request->pids.len ? TRACE_SOME_TASKS : 0);
+	       (request->user_stacks ? TRACE_USER_STACKS : 0) |
+	       (request->pids.len || request->cgroup ? TRACE_SOME_TASKS : 0);
 }
 
 void recording_describe(struct recording *recording)
@@ -79,6 +80,12 @@ void recording_describe(struct recording *recording)
 	       sizeof(recording->info.counters));
 }
 
+struct consumer *recording_attach(struct recording *recording, struct consumer *next)
+{
+	return unwinding_attach(&recording->unwinding,
+				emitter_attach(recording->emitter, next, &recording->info));
+}
+
 int recording_become_reader(struct recording *recording, bool threads, struct error *err)
 {
 	struct placement placement;
@@ -98,8 +105,10 @@ int recording_drain_side(struct recording *recording, struct consumer *consumer,
 {
 	struct tap tap;
 
-	return rings_drain_side(&recording->rings,
-				tap_init(&tap, warnings_take, &recording->warnings, consumer), err);
+	consumer = tap_init(&tap, warnings_take, &recording->warnings, consumer);
+	if (unwinding_serve(&recording->unwinding, recording->fd, consumer, err))
+		return -1;
+	return rings_drain_side(&recording->rings, consumer, err);
 }
 
 int recording_drain(struct recording *recording, struct consumer *consumer, struct error *err)
@@ -156,6 +165,9 @@ void recording_release(struct recording *recording)
 	rings_unmap(&recording->rings);
 	if (recording->fd >= 0)
 		close(recording->fd);
+	if (recording->request && recording->cgroup_fd >= 0)
+		close(recording->cgroup_fd);
+	unwinding_release(&recording->unwinding);
 	events_free(&recording->events);
 	emitter_free(recording->emitter);
 	vec_free(&recording->warnings);

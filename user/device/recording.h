@@ -8,6 +8,7 @@
 #include "device/drainers.h"
 #include "device/rings.h"
 #include "device/selection.h"
+#include "device/unwinding.h"
 #include "probes/events.h"
 #include "trace/warnings.h"
 
@@ -24,12 +25,13 @@ struct recording {
 	uint32_t sample_hz, most_sample_hz; /* at the start, and as the kernel allows */
 	struct selection selection;
 	struct events events;
+	int cgroup_fd; /* or -1 */
 
 	uint64_t buffer_bytes;
 	struct rings rings;
 	struct drainers *drainers;
-	/* Put it in front of a consumer that needs symbols. Event formats are in "events". */
 	struct emitter *emitter;
+	struct unwinding unwinding;
 	char *build_ids;
 	struct trace_info info;
 	warning_vec warnings; /* the module's, as of the last drain */
@@ -46,6 +48,12 @@ void recording_release(struct recording *recording);
 
 /* Fills in recording->info. It is the last step of recording_prepare(). */
 void recording_describe(struct recording *recording);
+
+/*
+ * Returns the consumer to drain into, which gives @next the symbols and user frames that the records
+ * need, whatever an earlier one has had. Event formats are in recording->events.
+ */
+struct consumer *recording_attach(struct recording *recording, struct consumer *next);
 
 /*
  * Call this before the first drain, in the thread that will ask for them. From then on that thread

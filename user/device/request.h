@@ -16,6 +16,9 @@ struct request {
 	name_vec counters;
 
 	bool no_calls;
+	const char *hook; /* "fgraph" or "trampoline" */
+	bool retval;
+	name_vec arguments; /* --args */
 	name_vec only; /* -f */
 	name_vec except; /* -n */
 	name_vec roots; /* -g */
@@ -27,8 +30,10 @@ struct request {
 
 	u32_vec cpus;
 	u32_vec pids;
+	const char *cgroup;
 	bool on_exec; /* the PIDs are traced from their next exec */
 
+	bool user_stacks;
 	bool wakeups, no_wakeups; /* as asked for */
 	name_vec events;
 	uint32_t sample_hz;

@@ -41,6 +41,8 @@ int recording_start(struct recording *recording, struct error *err)
 			 (request->budget ? LPROF_START_BUDGET : 0) |
 			 (request_has_wakeups(request) ? LPROF_START_WAKEUPS : 0) |
 			 (request_has_handoffs(request) ? LPROF_START_HANDOFFS : 0) |
+			 (request->user_stacks ? LPROF_START_USER_STACKS : 0) |
+			 (request->cgroup ? LPROF_START_CGROUP : 0) |
 			 (request->on_exec ? LPROF_START_ON_EXEC : 0) |
 			 (request->repeat ? LPROF_START_PAUSE : 0),
 		.functions = (uintptr_t)selection->functions.data,
@@ -53,6 +55,8 @@ int recording_start(struct recording *recording, struct error *err)
 		.nr_events = recording->events.ids.len,
 		.patterns = (uintptr_t)selection->patterns.data,
 		.pattern_bytes = selection->patterns.len,
+		.cgroup_fd = request->cgroup ? recording->cgroup_fd : 0,
+		.event_filters = (uintptr_t)recording->events.filters.data,
 		.depth = request->depth,
 		.sample_hz = recording->sample_hz,
 		.sample_type = recording->sampler.type,

@@ -58,12 +58,15 @@ static int check_budget(const struct request *request, struct error *err)
 int conflicts_check(const struct options *options, struct error *err)
 {
 	const struct request *request = &options->request;
-	const char *needs_calls = request->only.len   ? "-f" :
-				  request->except.len ? "-n" :
-				  request->roots.len  ? "-g" :
-				  request->depth      ? "--depth" :
-				  request->trigger    ? "--trigger" :
-							NULL;
+	const char *needs_calls = request->only.len	 ? "-f" :
+				  request->except.len	 ? "-n" :
+				  request->roots.len	 ? "-g" :
+				  request->depth	 ? "--depth" :
+				  request->trigger	 ? "--trigger" :
+				  request->hook		 ? "--hook" :
+				  request->retval	 ? "--retval" :
+				  request->arguments.len ? "--args" :
+							   NULL;
 
 	if (request->budget && check_budget(request, err))
 		return -1;
@@ -72,8 +75,16 @@ int conflicts_check(const struct options *options, struct error *err)
 	if (request->no_calls && needs_calls)
 		return error_usage(err, "%s is about calls, so it conflicts with --no-calls",
 				   needs_calls);
-	if (options->all && request->pids.len)
-		return error_usage(err, "-a records every task, so it conflicts with -p");
+	if (request->no_calls && request->user_stacks && !request->events.len &&
+	    !request->sample_hz)
+		return error_usage(err, "--user-stacks go with calls, events and samples, so with "
+					"--no-calls it needs -t or --sample");
+	if (options->all && (request->pids.len || request->cgroup))
+		return error_usage(err, "-a records every task, so it conflicts with %s",
+				   request->cgroup ? "--cgroup" : "-p");
+	if (request->cgroup && request->pids.len)
+		return error_usage(err, "--cgroup conflicts with -p; record the cgroup, and give "
+					"lprof-post the PIDs");
 	if (request->trigger && request->mode != LPROF_MODE_RING)
 		return error_usage(err, "--trigger saves a ring, so it conflicts with --mode %s",
 				   device_mode_name(request->mode));

@@ -36,7 +36,7 @@ static int add_names(struct options *options, name_vec *names, const char *text,
 	if (!list)
 		return -1;
 	while (list) {
-		bool whole = list[0] == '@' || text_starts_with(list, EVENTS_USDT);
+		bool whole = list[0] == '@' || events_is_whole(list);
 		const char *name = strsep(&list, whole ? "" : ",");
 
 		if (!*name)
@@ -145,6 +145,54 @@ static int take_no_calls(void *context, const char *text, struct error *err)
 
 	(void)text, (void)err;
 	options->request.no_calls = true;
+	return 0;
+}
+
+static int take_hook(void *context, const char *text, struct error *err)
+{
+	static const char *const hooks[] = { "fgraph", "trampoline" };
+	struct options *options = context;
+
+	for (size_t i = 0; i < ARRAY_SIZE(hooks); i++) {
+		options->request.hook = hooks[i];
+		if (!strcasecmp(text, hooks[i]))
+			return 0;
+	}
+	return error_usage(err, "'%s' is not a hook; choose fgraph or trampoline", text);
+}
+
+static int take_retval(void *context, const char *text, struct error *err)
+{
+	struct options *options = context;
+
+	(void)text, (void)err;
+	options->request.retval = true;
+	return 0;
+}
+
+static int take_arguments(void *context, const char *text, struct error *err)
+{
+	struct options *options = context;
+
+	return add_names(options, &options->request.arguments, text, err);
+}
+
+static int take_user_stacks(void *context, const char *text, struct error *err)
+{
+	struct options *options = context;
+
+	(void)text, (void)err;
+	options->request.user_stacks = true;
+	return 0;
+}
+
+static int take_cgroup(void *context, const char *text, struct error *err)
+{
+	struct options *options = context;
+
+	if (options->request.cgroup)
+		return error_usage(err, "give it once; the cgroups below it are followed too");
+	options->request.cgroup = text;
 	return 0;
 }
 
@@ -331,12 +379,18 @@ const struct option_spec options_specs[] = {
 	{ "graph", 'g', 0, "GLOB", "record only these and their callees", take_graph },
 	{ "depth", 0, 0, "N", "record calls at most N deep", take_depth },
 	{ "no-calls", 0, 0, NULL, "hook no function", take_no_calls },
+	{ "hook", 0, 0, "NAME", "fgraph (default), or the cheaper trampoline", take_hook },
+	{ "retval", 0, 0, NULL, "record what each call returns", take_retval },
+	{ "args", 0, 0, "GLOB", "record the arguments of these functions", take_arguments },
+	{ "user-stacks", 0, 0, NULL, "record the program's stack above the kernel's",
+	  take_user_stacks },
 	{ "no-wakeups", 0, 0, NULL, "leave out who wakes whom, and when", take_no_wakeups },
 	{ "wakeups", 0, 0, NULL, "record them under --budget too", take_wakeups },
 	{ "all", 'a', 0, NULL, "record every task, not just the command", take_all },
 	{ "pid", 'p', 0, "PID,...", "only these processes and the children they fork", take_pids },
+	{ "cgroup", 0, 0, "PATH", "only the tasks in this cgroup v2 and below it", take_cgroup },
 	{ "cpus", 'C', 0, "LIST", "only these CPUs, such as 0,4-7", take_cpus },
-	{ "tracepoint", 't', 0, "EVENT", "add SYSTEM:EVENT or usdt:BINARY:PROVIDER:NAME",
+	{ "tracepoint", 't', 0, "EVENT", "add SYSTEM:EVENT, a USDT probe or a uprobe",
 	  take_tracepoint },
 	{ "sample", 0, 0, "HZ[:COUNTER]", "sample stacks, by cycles, timer or another counter",
 	  take_sample },
@@ -439,6 +493,7 @@ void options_free(struct options *options)
 	vec_free(&request->only);
 	vec_free(&request->except);
 	vec_free(&request->roots);
+	vec_free(&request->arguments);
 	vec_free(&request->cpus);
 	vec_free(&request->pids);
 	vec_free(&request->events);

@@ -91,7 +91,7 @@ static int record_child(const struct options *options, struct child *child)
 static int record(struct options *options)
 {
 	struct request *request = &options->request;
-	bool aimed = options->all || request->pids.len;
+	bool aimed = options->all || request->pids.len || request->cgroup;
 	struct child child;
 	struct error err;
 
@@ -100,7 +100,7 @@ static int record(struct options *options)
 	if (!options->command[0]) {
 		if (aimed || request->duration_ns)
 			return record_without_command(options);
-		say("record takes a command after '--', or -a or -p to record until Ctrl-C");
+		say("record takes a command after '--', or -a, -p or --cgroup to record until Ctrl-C");
 		return EXIT_USAGE;
 	}
 	if (!vec_reserve(&request->pids, 1)) {

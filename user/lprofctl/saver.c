@@ -15,8 +15,7 @@ static bool saver_streams(const struct saver *saver)
 
 static void saver_connect(struct saver *saver, struct consumer *next)
 {
-	saver->input = emitter_attach(saver->recording->emitter,
-				      budget_attach(&saver->budget, next), &saver->recording->info);
+	saver->input = recording_attach(saver->recording, budget_attach(&saver->budget, next));
 }
 
 int saver_init(struct saver *saver, struct recording *recording, struct error *err)

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/pace.h"
+#include "device/tasks.h"
 #include "lprofctl/commands.h"
 #include "lprofctl/files.h"
 #include "lprofctl/lookout.h"
@@ -75,6 +76,18 @@ static int session_prepare(struct session *session, struct error *err)
 	return files_open_first(session, err);
 }
 
+/* Both things surprise those who have used -p with other tools. */
+static void say_what_pids_mean(const struct request *request)
+{
+	size_t left_out = tasks_count_left_out(&request->pids);
+
+	if (left_out)
+		say("-p follows new children, but leaves out %zu that exist%s already; name %s too, or use --cgroup",
+		    left_out, left_out == 1 ? "s" : "", left_out == 1 ? "it" : "them");
+	if (!request->no_calls && !request->budget)
+		say("the other tasks are not recorded, but still pay for the hooks; --budget limits that");
+}
+
 int session_open(struct session *session, const struct options *options, struct error *err)
 {
 	struct recording *recording = &session->recording;
@@ -98,6 +111,8 @@ int session_open(struct session *session, const struct options *options, struct 
 		return error_set(err, "interrupted while starting; nothing was recorded");
 	vec_for_each(warning, &recording->events.warnings)
 		say("%s", *warning);
+	if (options->request.pids.len && !options->request.on_exec)
+		say_what_pids_mean(&options->request);
 	return recording_peek_warnings(recording, err);
 }
 

@@ -4,6 +4,7 @@
 #define LPROF_PROBES_EVENTS_H
 
 #include "base/map.h"
+#include "base/text.h"
 #include "base/vec.h"
 #include "probes/uprobes.h"
 #include "trace/info.h"
@@ -13,6 +14,7 @@
 /* A zeroed one has none. */
 struct events {
 	u32_vec ids;
+	name_vec filters; /* empty, or beside the ids: NULL, or a filter for the kernel */
 	VEC(struct trace_event_format) formats;
 	name_vec warnings;
 
@@ -21,6 +23,12 @@ struct events {
 	struct strmap sites; /* that have a uprobe already */
 	struct arena arena;
 };
+
+/* Whether the commas in an argument of -t are its own, as a path's are, and so make no list. */
+static inline bool events_is_whole(const char *text)
+{
+	return text_starts_with(text, EVENTS_USDT);
+}
 
 /* @pattern is SYSTEM:EVENT, EVENT or usdt:BINARY:PROVIDER:NAME, with globs except in BINARY. */
 int events_add(struct events *events, const char *pattern, struct error *err);

@@ -100,6 +100,8 @@ static struct function_row *function_row_new(struct builder *builder,
 	};
 	if (function_is_root(function))
 		added->row.kind = PROFILE_FUNCTION_ROOT;
+	else if (function->traits & TRAIT_USER)
+		added->row.kind = PROFILE_FUNCTION_USER;
 	else if (function->unnamed)
 		added->row.kind = PROFILE_FUNCTION_UNNAMED;
 	return added;
@@ -162,6 +164,8 @@ bool builder_node(struct builder *builder, uint32_t parent, struct function_row 
 	added->index = *node;
 	added->depth = *node ? builder->nodes.data[parent].depth + 1 : 0;
 	added->recursive = function->open;
+	if (function->row.kind == PROFILE_FUNCTION_USER)
+		added->stats.basis = PROFILE_UNCOUNTED;
 	return true;
 }
 

@@ -15,6 +15,7 @@
 #define LEAST_JUDGED_NS 2e9
 /* The share of the total that hooks can have added beyond what is subtracted. */
 #define SWAMPED 0.1
+#define MANY_INCOMPLETE 0.01
 
 struct listener {
 	enum caveat_level level;
@@ -58,6 +59,8 @@ static const struct quality_count {
 	  "hook runs that no calibration measured, whose cost stays in" },
 	{ COUNT(malformed), CAVEAT_WARNING, "records that made no sense and were skipped" },
 	{ COUNT(cut_stacks), CAVEAT_WARNING, "samples whose stacks lack their outermost callers" },
+	{ COUNT(user_stacks), CAVEAT_NOTE, NULL },
+	{ COUNT(incomplete_user_stacks), CAVEAT_NOTE, NULL },
 	{ COUNT(uncounted_periods), CAVEAT_WARNING,
 	  "periods past the limit, whose calls are left out of the counts" },
 	{ COUNT(samples), CAVEAT_NOTE, NULL },
@@ -243,7 +246,8 @@ static void say_sampled(const struct listener *listener, const struct profile *p
 		say(listener, CAVEAT_NOTE,
 		    "a counter's totals are from timed calls; its self is shared out by time");
 	if (profile->event_count || profile->lock_count)
-		say(listener, CAVEAT_NOTE, "events are counted exactly, but have no call paths");
+		say(listener, CAVEAT_NOTE, "events are counted exactly, but have no call paths%s",
+		    profile->quality.user_stacks ? " in the kernel" : "");
 }
 
 /* On a processor that overlaps nothing, such as an emulator's, hooks have no such effect. */
@@ -252,6 +256,17 @@ static void say_swamped(const struct listener *listener, const struct profile *p
 	if (profile->disturbed_ns > SWAMPED * (double)profile->root->stats.cost->total)
 		say(listener, CAVEAT_WARNING,
 		    "hooks have swamped the work, so the times of short functions and their ranking are unreliable; record with --budget for time, as counts are exact here");
+}
+
+static void say_user_stacks(const struct listener *listener, const struct quality *quality)
+{
+	double share =
+		(double)quality->incomplete_user_stacks / (double)MAX(quality->user_stacks, 1);
+
+	if (quality->incomplete_user_stacks)
+		say(listener, share > MANY_INCOMPLETE ? CAVEAT_WARNING : CAVEAT_NOTE,
+		    "user stacks that could not be finished, and begin with [incomplete: REASON]: %s (%.2g%%)",
+		    count_of(quality->incomplete_user_stacks).text, 100 * share);
 }
 
 static bool is_beside_the_point(const struct listener *listener, const struct profile *profile,
@@ -298,6 +313,7 @@ static void say_all(const struct listener *listener, const struct profile *profi
 		say_trace(listener, profile->sources[i].trace);
 	say_borrowed(listener, profile);
 	say_swamped(listener, profile);
+	say_user_stacks(listener, quality);
 	if (!listener->on_cpu)
 		say_waits(listener, profile);
 	if (profile->sampling.used)

@@ -48,7 +48,9 @@ void census_release(struct census *census);
 /* Whether a sample's leaf stands for time in a report. The others are user space, entry and idling. */
 static inline bool census_has_time(const struct path *leaf)
 {
-	return leaf->parent->function->id != ROOT_ALL && leaf->parent->function->id != ROOT_IDLE;
+	const struct function *parent = leaf->parent->function;
+
+	return parent->id != ROOT_ALL && parent->id != ROOT_IDLE && !(parent->traits & TRAIT_USER);
 }
 
 /* The share of an activity that a function has. */

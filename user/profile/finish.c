@@ -118,8 +118,9 @@ static void finish_totals(struct builder *builder)
 			above[m].total += cost[m].total;
 			above[m].raw_total += cost[m].raw_total;
 		}
-		/* These two are never entered, so they have no times of their own. */
-		if (parent->function->id == ROOT_ALL || parent->function->id == ROOT_IDLE) {
+		/* These are never entered, so they have no times of their own. */
+		if (parent->function->id == ROOT_ALL || parent->function->id == ROOT_IDLE ||
+		    parent->function->kind == PROFILE_FUNCTION_USER) {
 			parent->stats.wall_ns += node->stats.wall_ns;
 			profile_off_cpu_add(&parent->stats.off, &node->stats.off);
 		}

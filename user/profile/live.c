@@ -59,7 +59,7 @@ static bool live_describe(struct live *live, const struct live_source *source)
 	const char **texts[] = {
 		&live->trace.name, &info->version,   &info->origin,	  &info->kernel,
 		&info->arch,	   &info->cpu_model, &info->host,	  &info->options,
-		&info->clock,	   &info->cycles,    &info->sample_event,
+		&info->clock,	   &info->cycles,    &info->sample_event, &info->hook,
 	};
 
 	live->trace.name = source->name;

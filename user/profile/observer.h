@@ -30,6 +30,7 @@ struct observed_call {
 	uint32_t depth; /* the task's open calls around it, reported or not */
 	bool inside; /* it is, or is called by, a selected function */
 	bool *expand; /* see profile_observer.outermost */
+	const struct backtrace *user_stack; /* beneath the task's outermost call, or NULL */
 
 	/* The rest is for completed(). */
 	bool announced; /* entered() was called for it; not so if its entry is missing */
@@ -45,6 +46,7 @@ struct observed_event {
 	struct observed_place at;
 	const char *name; /* "system:event" */
 	const char *text; /* "field=value field=value", as safe text */
+	const struct backtrace *user_stack; /* or NULL */
 	uint32_t depth; /* as a call made at this point would have */
 	bool inside;
 };

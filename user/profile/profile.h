@@ -101,6 +101,8 @@ enum profile_function_kind {
 	 * and samples that no hooked function surrounds, and no time.
 	 */
 	PROFILE_FUNCTION_ROOT,
+	/* A frame of a user stack. It has no self and no calls; its total is the kernel's cost. */
+	PROFILE_FUNCTION_USER,
 };
 
 struct profile_function {

@@ -91,6 +91,7 @@ static int relay_call(struct relay *relay, const struct replay_call *from,
 		.depth = from->depth,
 		.inside = from->inside,
 		.expand = from->expand,
+		.user_stack = from->user_stack,
 	};
 	return relay_marks(relay);
 }
@@ -160,6 +161,7 @@ static int relay_event(void *context, const struct replay_event *from)
 		.at = relay_place(relay, &from->at),
 		.name = from->event->name,
 		.text = text,
+		.user_stack = from->user_stack,
 		.depth = from->depth,
 		.inside = from->inside,
 	};

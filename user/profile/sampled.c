@@ -12,9 +12,14 @@
 
 /* What the walk has put into one function's nodes. Recursion counts once. */
 struct placed {
-	struct sampled self;
-	double weight;
+	struct sampled self, total;
 	double totals[PROFILE_MAX_METRICS];
+};
+
+/* The samples at and beneath a path. */
+struct path_samples {
+	bool any;
+	struct sampled kernel; /* those that stand for time in a report */
 };
 
 struct walk {
@@ -24,6 +29,8 @@ struct walk {
 	const struct event_table *events;
 	struct estimates estimates;
 	struct placed *placed; /* by function id */
+	const struct path_tree *stacks;
+	struct path_samples *paths; /* by id in those */
 };
 
 /* What a path adds to its caller. */
@@ -71,7 +78,7 @@ static bool walk_children(struct walk *walk, const struct path *path, uint32_t n
 	for (const struct path *child = path->child; child; child = child->sibling) {
 		bool done = true;
 
-		if (!walk->estimates.census.paths[child->id].total.count)
+		if (!walk->paths[child->id].any)
 			continue;
 		if (child->function && (inside || child->function->selected))
 			done = walk_call(walk, child, node, rates, branch);
@@ -85,19 +92,35 @@ static bool walk_children(struct walk *walk, const struct path *path, uint32_t n
 	return true;
 }
 
-/* Returns the path's own samples, and takes those without time off *@total. */
-static struct sampled own_samples(const struct path *path, struct sampled *total)
+static void sampled_join(struct sampled *sum, struct sampled more)
+{
+	sum->weight += more.weight;
+	sum->count += more.count;
+}
+
+static const struct path_samples *sum_samples(struct walk *walk, const struct path *path)
+{
+	struct path_samples *sum = &walk->paths[path->id];
+
+	sum->any = path->calls;
+	if (!path->function && census_has_time(path))
+		sum->kernel = (struct sampled){ (double)path->wall, (double)path->calls };
+	for (const struct path *child = path->child; child; child = child->sibling) {
+		const struct path_samples *part = sum_samples(walk, child);
+
+		sum->any |= part->any;
+		sampled_join(&sum->kernel, part->kernel);
+	}
+	return sum;
+}
+
+static struct sampled own_samples(const struct walk *walk, const struct path *path)
 {
 	struct sampled own = { 0 };
 
 	for (const struct path *leaf = path->child; leaf; leaf = leaf->sibling) {
-		struct sampled *sum = census_has_time(leaf) ? &own : total;
-		double sign = sum == total ? -1 : 1;
-
-		if (!leaf->function) {
-			sum->weight += sign * (double)leaf->wall;
-			sum->count += sign * (double)leaf->calls;
-		}
+		if (!leaf->function)
+			sampled_join(&own, walk->paths[leaf->id].kernel);
 	}
 	return own;
 }
@@ -124,13 +147,17 @@ static void fill_node(struct walk *walk, uint32_t node, double self, double self
 	}
 }
 
+static bool has_kernel_caller(const struct walk *walk, uint32_t parent)
+{
+	return parent && walk->builder->nodes.data[parent].function->kind != PROFILE_FUNCTION_USER;
+}
+
 static bool walk_call(struct walk *walk, const struct path *path, uint32_t parent,
 		      const double *outer, struct branch *caller)
 {
 	const struct estimate *estimate = &walk->estimates.functions[path->function->id];
 	struct function_row *function = builder_list(walk->builder, path->function);
-	struct sampled total = walk->estimates.census.paths[path->id].total;
-	struct sampled own = own_samples(path, &total);
+	struct sampled total = walk->paths[path->id].kernel, own = own_samples(walk, path);
 	struct placed *placed = &walk->placed[path->function->id];
 	double rates[PROFILE_MAX_METRICS] = { 0 }, self = own.weight * walk->estimates.scale, late;
 	struct branch branch = { 0 };
@@ -148,16 +175,16 @@ static bool walk_call(struct walk *walk, const struct path *path, uint32_t paren
 	done = walk_children(walk, path, node, true, rates, &branch);
 	function->open--;
 
-	late = parent ? self * (1 - estimate->self_kept) : 0;
+	late = has_kernel_caller(walk, parent) ? self * (1 - estimate->self_kept) : 0;
 	self += branch.late - late;
 	caller->late += late;
 	caller->unseen += path->function->id == ROOT_IRQS_OFF ? self : 0;
 	fill_node(walk, node, self, error_of(walk, own) + branch.late + branch.unseen,
 		  error_of(walk, total), rates);
-	placed->self.weight += own.weight;
-	placed->self.count += own.count;
+	sampled_join(&placed->self, own);
+	placed->total.count += function->open ? 0 : total.count;
 	function->self->bias += (branch.late + branch.unseen) * walk->source->tick_ns;
-	placed->weight += function->open ? 0 : total.weight;
+	placed->total.weight += function->open ? 0 : total.weight;
 	for (unsigned int m = 0; m < metrics_of(walk); m++) {
 		branch.totals[m] += self * rates[m];
 		caller->totals[m] += branch.totals[m];
@@ -231,7 +258,7 @@ static bool add_function(struct walk *walk, uint32_t id)
 	const struct estimate *estimate = &walk->estimates.functions[id];
 	struct function_row *row = builder_listed(walk->builder, id);
 	const struct timed_calls *timed = estimate->timed;
-	double weight = walk->placed[id].weight;
+	double weight = walk->placed[id].total.weight;
 	double part = weight / walk->estimates.census.functions[id].total.weight;
 	double ns = weight * walk->estimates.scale * walk->source->tick_ns;
 	double calls = estimate->count.calls * part, each;
@@ -258,13 +285,46 @@ static bool add_function(struct walk *walk, uint32_t id)
 	       (row->histogram && histogram_add(row->histogram, &timed->histogram));
 }
 
-/* Which calls were open at an event depends on the period, so all go to [outside]. */
-static bool add_hits(struct walk *walk, const struct path *path)
+/* It is never hooked, so its samples are all that is known. */
+static void add_user_function(struct walk *walk, uint32_t id, const double *rates)
+{
+	struct uncertainty error =
+		estimates_sampling_error(&walk->estimates, walk->placed[id].total);
+
+	for (unsigned int m = 0; m < metrics_of(walk); m++)
+		error_add(&builder_listed(walk->builder, id)->total[m], error, rates[m]);
+}
+
+static bool add_hits(struct walk *walk, const struct path *path, uint32_t node);
+
+static bool add_user_hits(struct walk *walk, const struct path *path, uint32_t parent)
+{
+	struct function_row *function = builder_list(walk->builder, path->function);
+	uint32_t node;
+	bool done;
+
+	if (!function || !builder_node(walk->builder, parent, function, &node))
+		return false;
+	function->open++;
+	done = add_hits(walk, path, node);
+	function->open--;
+	return done;
+}
+
+/* Which calls were open at an event depends on the period, so it goes by its user stack alone. */
+static bool add_hits(struct walk *walk, const struct path *path, uint32_t node)
 {
 	for (const struct path *child = path->child; child; child = child->sibling) {
-		if (child->function ? !add_hits(walk, child) :
-				      child->calls && !leaves_add(walk->source, walk->tally,
-								  walk->events, child, 0))
+		bool done;
+
+		if (!child->function)
+			done = !child->calls ||
+			       leaves_add(walk->source, walk->tally, walk->events, child, node);
+		else if (child->function->traits & TRAIT_USER)
+			done = add_user_hits(walk, child, node);
+		else
+			done = add_hits(walk, child, node);
+		if (!done)
 			return false;
 	}
 	return true;
@@ -312,7 +372,7 @@ static void add_summary(struct walk *walk)
 
 static bool walk_tally(struct walk *walk, bool focus)
 {
-	const struct sampling *sampling = walk->tally->sampling;
+	const struct path *root = walk->stacks->roots[ROOT_ALL];
 	double rates[PROFILE_MAX_METRICS] = { 0 };
 	struct branch branch = { 0 };
 	uint32_t node;
@@ -325,30 +385,44 @@ static bool walk_tally(struct walk *walk, bool focus)
 		if (column && column < walk->source->readings && walk->estimates.work > 0)
 			rates[m] = work / walk->estimates.work;
 	}
+	sum_samples(walk, root);
 	if (!builder_root(walk->builder, ROOT_ALL, &node) ||
-	    !walk_children(walk, sampling->stacks.roots[ROOT_ALL], node, !focus, rates, &branch))
+	    !walk_children(walk, root, node, !focus, rates, &branch))
 		return false;
 	fill_node(walk, node, 0, 0, error_of(walk, walk->estimates.census.kernel), rates);
 	for (uint32_t id = 0; id < walk->estimates.census.function_count; id++) {
-		if (walk->placed[id].weight > 0 && !add_function(walk, id))
+		if (!(walk->placed[id].total.weight > 0))
+			continue;
+		if (builder_listed(walk->builder, id)->row.kind == PROFILE_FUNCTION_USER)
+			add_user_function(walk, id, rates);
+		else if (!add_function(walk, id))
 			return false;
 	}
 	add_summary(walk);
-	return focus || (add_hits(walk, walk->tally->tree.roots[ROOT_ALL]) && add_field_sums(walk));
+	return focus ||
+	       (add_hits(walk, walk->tally->tree.roots[ROOT_ALL], 0) && add_field_sums(walk));
 }
 
 bool sampled_add(struct source *source, const struct tally *tally, const struct event_table *events)
 {
+	const struct sampling *sampling = tally->sampling;
 	struct walk walk = {
-		.source = source, .builder = source->builder, .tally = tally, .events = events
+		.source = source,
+		.builder = source->builder,
+		.tally = tally,
+		.events = events,
+		.stacks = source->trace->info.flags & TRACE_USER_STACKS ? &sampling->whole_stacks :
+									  &sampling->stacks,
 	};
 	bool done = estimates_make(&walk.estimates, source, tally);
 
 	if (done)
 		walk.placed = calloc(walk.estimates.census.function_count, sizeof(*walk.placed));
-	done = walk.placed &&
+	walk.paths = calloc(walk.stacks->allocated, sizeof(*walk.paths));
+	done = walk.placed && walk.paths &&
 	       walk_tally(&walk, selection_focuses(&source->builder->options->selection));
 	source->sample_ticks = walk.estimates.scale;
+	free(walk.paths);
 	free(walk.placed);
 	estimates_release(&walk.estimates);
 	return done;

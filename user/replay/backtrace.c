@@ -31,6 +31,7 @@ const struct backtrace *backtrace_extend(struct backtraces *table, const struct 
 		.id = table->by_key.len,
 		.depth = caller ? caller->depth + 1 : 1,
 		.inside = function->selected || (caller && caller->inside),
+		.incomplete = function->traits & TRAIT_INCOMPLETE || (caller && caller->incomplete),
 	};
 	return value->pointer = added;
 }

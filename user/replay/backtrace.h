@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A task's open calls at one moment, for observers. Paths of the call tree move and merge, but a
+ * A user stack, or a task's open calls at one moment. Paths of the call tree move and merge, but a
  * backtrace lasts as long as its table, and equal ones are the same pointer. NULL is the empty one.
  */
 #ifndef LPROF_REPLAY_BACKTRACE_H
@@ -16,6 +16,7 @@ struct backtrace {
 	uint32_t id; /* from 1 */
 	uint16_t depth; /* from 1 */
 	bool inside; /* it has a selected function */
+	bool incomplete; /* it is, or begins with, a user stack that could not be finished */
 };
 
 /* All zero is empty. */

@@ -32,8 +32,8 @@ void base_restart(struct engine *engine, struct task *task, uint64_t time)
 
 	bottom->level = ROOT_ALL;
 	bottom->calls_named = 0;
-	frame_start(engine, task, base_home(&engine->tally->tree, task, bottom),
-		    FRAME_BASE | FRAME_CUT, time);
+	task->user_stack = NULL;
+	frame_start(engine, task, base_home(engine, task, bottom), FRAME_BASE | FRAME_CUT, time);
 	base_detach(engine, bottom);
 }
 
@@ -74,7 +74,7 @@ static void bottom_forget_self(struct engine *engine, struct task *task)
 void base_settle(struct engine *engine, struct task *task)
 {
 	struct frame *base = task->top;
-	struct path *home = base_home(&engine->tally->tree, task, base);
+	struct path *home = base_home(engine, task, base);
 
 	if (!(base->flags & FRAME_UNNAMED))
 		return;
@@ -111,7 +111,7 @@ void base_name_call(struct engine *engine, struct task *task, const struct funct
 		return;
 	}
 
-	base->path = base_home(&engine->tally->tree, task, base);
+	base->path = base_home(engine, task, base);
 	base->flags &= ~FRAME_UNNAMED;
 	if (base->calls_named < BASE_MOST_CALLS_NAMED) {
 		base->calls_named++;

@@ -17,11 +17,13 @@
 #ifndef LPROF_REPLAY_BASE_H
 #define LPROF_REPLAY_BASE_H
 
+#include <lprof/unwind.h>
+
 #include "replay/engine.h"
 
-/* The deepest that a path can be: a full stack, under as many unseen calls as can be named. */
+/* The deepest that a path can be: a full stack, under unseen calls and a user stack. */
 #define BASE_MOST_CALLS_NAMED 255
-#define PATH_MOST_DEPTH (STACK_MOST_FRAMES + BASE_MOST_CALLS_NAMED + 3)
+#define PATH_MOST_DEPTH (LPROF_MAX_USER_FRAMES + STACK_MOST_FRAMES + BASE_MOST_CALLS_NAMED + 4)
 
 /* Starts an empty stack, on which any number of unseen calls may be open. */
 void base_restart(struct engine *engine, struct task *task, uint64_t time);
@@ -34,10 +36,14 @@ void base_name_call(struct engine *engine, struct task *task, const struct funct
 void base_settle(struct engine *engine, struct task *task);
 
 /* Where a base's calls belong in the shared tree. */
-static inline struct path *base_home(const struct path_tree *tree, const struct task *task,
+static inline struct path *base_home(const struct engine *engine, const struct task *task,
 				     const struct frame *base)
 {
-	return tree->roots[base == task->frames && task->idle ? ROOT_IDLE : base->level];
+	struct path_tree *tree = &engine->tally->tree;
+
+	if (base > task->frames)
+		return tree->roots[base->level];
+	return task->idle ? tree->roots[ROOT_IDLE] : path_of_user_stack(tree, task->user_stack);
 }
 
 #endif

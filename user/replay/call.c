@@ -7,6 +7,7 @@
 #include "replay/interrupt.h"
 #include "replay/segment.h"
 #include "replay/stack.h"
+#include "replay/user_stack.h"
 
 /* The fast loop keeps the guesses, except under an observer of every call, when it never runs. */
 static struct path *callee_path(struct engine *engine, struct frame *frame, uint32_t key)
@@ -32,6 +33,8 @@ static void open_call(struct engine *engine, struct task *task, const struct sit
 		flags |= FRAME_TRACER;
 	} else {
 		path = callee_path(engine, frame, PATH_KEY(PATH_CALL, site->function->id));
+		if (frame == task->frames)
+			user_stack_count(engine, task->user_stack);
 		if (site->traits & TRAIT_WAITS && task->idle && !task->base)
 			flags |= FRAME_WAITING;
 	}

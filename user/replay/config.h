@@ -11,7 +11,7 @@ struct replay_config {
 	const struct trace_info *info;
 	struct function_table *functions; /* which the replay adds to */
 	struct event_table *events;
-	struct backtraces *backtraces; /* likewise; only for an observer of waits */
+	struct backtraces *backtraces; /* likewise; NULL ignores user stacks and waits' paths */
 	uint64_t *next_task_id;
 
 	/*

@@ -44,6 +44,7 @@ struct engine {
 
 	struct sites sites;
 	struct names names;
+	VEC(const struct backtrace *) user_frames; /* by id, less 1 */
 	struct prices prices;
 	struct cpu *cpus; /* by index */
 	struct task_table tasks;

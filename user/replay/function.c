@@ -94,6 +94,10 @@ bool function_matches(const struct function *function, const char *glob)
 	/* A root's brackets would be read as a set of characters. */
 	if (function->id < ROOTS)
 		return !strcmp(glob, function->name);
+	/* So would those of "operator[]", and a C++ name has colons. */
+	if (function->traits & TRAIT_USER &&
+	    (!strcmp(glob, function->name) || (strstr(glob, "::") && !strstr(glob, ":mod:"))))
+		return !strcmp(glob, function->name) || glob_match(glob, function->name);
 	if (strchr(glob, ':')) {
 		const char *module;
 
@@ -156,7 +160,7 @@ static struct function *function_add(struct function_table *table, const struct 
 	function->id = table->by_id.len;
 	if (!function_keep_names(table, function))
 		return NULL;
-	function->traits = function_traits(function);
+	function->traits = like->traits ?: function_traits(function);
 	function->selected = !table->glob_count;
 	for (size_t i = 0; i < table->glob_count; i++)
 		function->selected |= function_matches(function, table->globs[i]);
@@ -199,6 +203,22 @@ struct function *function_intern(struct function_table *table, const struct symb
 		function->shared |= !!(symbol->flags & LPROF_SYMBOL_SHARED);
 	}
 	return function;
+}
+
+struct function *function_intern_user(struct function_table *table, const char *name,
+				      const char *module, bool incomplete)
+{
+	struct function like = {
+		.name = name,
+		.module = module,
+		.ordinal = FUNCTION_USER_ORDINAL,
+		.traits = TRAIT_USER | (incomplete ? TRAIT_INCOMPLETE : 0),
+	};
+	struct function *function = function_find(table, name, module, like.ordinal);
+
+	if (!function && table->by_id.len >= FUNCTIONS_MOST / 2)
+		return function_root(table, ROOT_UNKNOWN);
+	return function ?: function_add(table, &like);
 }
 
 uint32_t function_spot(struct function_table *table, const struct function *function,

@@ -14,6 +14,9 @@
 /* Further functions all become [unknown]. */
 #define FUNCTIONS_MOST (1U << 17)
 
+/* The ordinal of every user function, so that none is taken for one of the kernel's. */
+#define FUNCTION_USER_ORDINAL UINT32_MAX
+
 /* Rows that are no kernel functions. They come first, so each is its own id. */
 enum root {
 	ROOT_ALL,
@@ -44,6 +47,8 @@ enum trait {
 		1 << 10, /* hook code that stands in a stack for a hooked call's caller */
 	TRAIT_IRQ_ENTRY = 1 << 11, /* the outermost frame of an interrupt */
 	TRAIT_ENABLES_IRQS = 1 << 12, /* it is called with interrupts off, and turns them on */
+	TRAIT_USER = 1 << 13, /* a frame of a user stack, whose module is its program or library */
+	TRAIT_INCOMPLETE = 1 << 14, /* stands for the callers that a user stack lacks */
 };
 
 /* The traits that need more than a plain push and pop. */
@@ -91,6 +96,9 @@ void function_table_release(struct function_table *table);
 /* @symbol is NULL if nothing covers @address. */
 struct function *function_intern(struct function_table *table, const struct symbol *symbol,
 				 uint64_t address);
+/* Beyond half of the limit these are [unknown], so that there is room for the kernel's. */
+struct function *function_intern_user(struct function_table *table, const char *name,
+				      const char *module, bool incomplete);
 
 struct function *function_find(const struct function_table *table, const char *name,
 			       const char *module, uint32_t ordinal);

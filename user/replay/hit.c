@@ -3,9 +3,11 @@
 #include "replay/hit.h"
 
 #include "replay/account.h"
+#include "replay/frame.h"
 #include "replay/interrupt.h"
 #include "replay/lock.h"
 #include "replay/notify.h"
+#include "replay/user_stack.h"
 
 static struct event_data note_data(const struct engine *engine, const struct cpu *cpu)
 {
@@ -28,6 +30,10 @@ static void event_count(struct engine *engine, struct cpu *cpu, struct event *ev
 	if (!selected)
 		return;
 
+	if (frame_skip_tracer(task->top) == task->frames)
+		user_stack_count(engine, cpu->user_stack);
+	if (engine->config.sampled && cpu->user_stack)
+		parent = path_of_user_stack(&engine->tally->tree, cpu->user_stack);
 	path_child(&engine->tally->tree, parent,
 		   PATH_KEY(PATH_EVENT, event - engine->config.events->events.data))
 		->calls++;

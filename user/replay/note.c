@@ -9,6 +9,7 @@
 #include "replay/segment.h"
 #include "replay/stint.h"
 #include "replay/task.h"
+#include "replay/user_stack.h"
 #include "replay/wakeup.h"
 
 static enum overhead_kind note_overhead(uint32_t type)
@@ -16,6 +17,8 @@ static enum overhead_kind note_overhead(uint32_t type)
 	switch (type) {
 	case LPROF_NOTE_SYNC:
 	case LPROF_NOTE_TRIGGER:
+	case LPROF_NOTE_USER_STACK:
+	case LPROF_NOTE_USER_COPY:
 		return OVERHEAD_DETOUR;
 	case LPROF_NOTE_SWITCH:
 	case LPROF_NOTE_FORK:
@@ -98,6 +101,9 @@ static void note_act(struct engine *engine, struct cpu *cpu, const struct lprof_
 	case LPROF_NOTE_SAMPLE:
 		sample_replay(engine, cpu);
 		break;
+	case LPROF_NOTE_USER_STACK:
+		user_stack_note(engine, cpu);
+		return;
 	case LPROF_NOTE_PERIOD:
 		period_note(engine, cpu);
 		/* fall through */
@@ -106,6 +112,7 @@ static void note_act(struct engine *engine, struct cpu *cpu, const struct lprof_
 			state_interrupt_of_note(cpu)->flags |= FRAME_SERVES_TRACER;
 		break;
 	}
+	cpu->user_stack = NULL;
 }
 
 void note_replay(struct engine *engine, struct cpu *cpu)

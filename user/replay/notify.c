@@ -19,6 +19,12 @@ static bool is_inside(const struct engine *engine, const struct task *task)
 	return task->top->path->inside || !engine->config.functions->glob_count;
 }
 
+/* An interrupt's calls belong to no user stack. */
+static const struct backtrace *user_stack_of(const struct task *task)
+{
+	return task->base ? NULL : task->user_stack;
+}
+
 /* The tracer's frames are not counted, though an interrupt may lie above them. */
 static uint32_t depth_below(const struct task *task, const struct frame *end)
 {
@@ -60,6 +66,7 @@ void notify_entered(struct engine *engine, struct task *task)
 		.depth = depth_below(task, frame),
 		.inside = is_inside(engine, task),
 		.expand = &task->expanded,
+		.user_stack = user_stack_of(task),
 	};
 	engine->status = observer->entered(observer->context, &call);
 }
@@ -109,6 +116,7 @@ void notify_completed(struct engine *engine, struct task *task, const struct fun
 		.function = function,
 		.depth = depth_below(task, frame + being_named),
 		.inside = inside,
+		.user_stack = user_stack_of(task),
 		.announced = frame->flags & FRAME_ANNOUNCED && !being_named,
 		.complete = complete,
 		.start_cpu = detail->start_cpu,
@@ -136,6 +144,7 @@ void notify_event(struct engine *engine, struct cpu *cpu, struct event *event,
 		.at = place_of(engine, task, cpu->time),
 		.event = event,
 		.data = data,
+		.user_stack = cpu->user_stack ?: user_stack_of(task),
 		.depth = depth_below(task, task->top + 1),
 		.inside = is_inside(engine, task),
 	};
@@ -172,6 +181,9 @@ static const struct backtrace *backtrace_above(struct engine *engine, const stru
 
 	if (engine->config.info->budget)
 		return NULL;
+	/* Outside any call, the task may have moved on from the stack of its last one. */
+	if (base == task->frames && task->top > base && !(base[1].flags & FRAME_BASE))
+		backtrace = task->user_stack;
 	for (const struct frame *frame = base + 1; frame <= task->top; frame++) {
 		if (!(frame->flags & FRAME_TRACER))
 			backtrace = backtrace_extend(table, backtrace,

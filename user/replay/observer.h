@@ -23,6 +23,7 @@ struct replay_call {
 	uint32_t depth;
 	bool inside;
 	bool *expand; /* for entered() */
+	const struct backtrace *user_stack;
 
 	/* The rest is for completed(). */
 	bool announced, complete;
@@ -37,6 +38,7 @@ struct replay_event {
 	struct replay_place at;
 	struct event *event;
 	struct event_data data;
+	const struct backtrace *user_stack;
 	uint32_t depth;
 	bool inside;
 };

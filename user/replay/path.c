@@ -76,7 +76,8 @@ static void path_name(struct path_tree *tree, struct path *path, const struct fu
 	path->key = PATH_KEY(PATH_CALL, function->id);
 	path->outer = function->traits & TRAIT_VMLINUX ? OVERHEAD_OUTER_VMLINUX : OVERHEAD_OUTER;
 	path->inside = inside || function->selected;
-	if (tree->shape.histograms && (path->inside || !tree->shape.focus)) {
+	if (tree->shape.histograms && (path->inside || !tree->shape.focus) &&
+	    !(function->traits & TRAIT_USER)) {
 		path->histogram = path_tree_histogram(tree, function->id);
 		tree->failed |= !path->histogram;
 	}
@@ -100,6 +101,23 @@ struct path *path_child(struct path_tree *tree, struct path *parent, uint32_t ke
 		path_name(tree, path, tree->shape.functions->by_id.data[PATH_KEY_ID(key)],
 			  parent->inside);
 	return path_link(tree, path, parent) ? path : pathless;
+}
+
+struct path *path_of_user_stack(struct path_tree *tree, const struct backtrace *stack)
+{
+	union map_value *value = stack ? map_find(&tree->user_paths, stack->id) : NULL;
+	struct path *path;
+
+	if (!stack)
+		return tree->roots[ROOT_ALL];
+	if (value)
+		return value->pointer;
+	path = path_child(tree, path_of_user_stack(tree, stack->caller),
+			  PATH_KEY(PATH_CALL, stack->function->id));
+	value = map_insert(&tree->user_paths, stack->id, NULL);
+	if (value)
+		value->pointer = path;
+	return path;
 }
 
 struct path *path_new_unnamed(struct path_tree *tree)
@@ -192,5 +210,6 @@ void path_tree_release(struct path_tree *tree)
 		histogram_free(*histogram);
 	vec_free(&tree->histograms);
 	map_free(&tree->children);
+	map_free(&tree->user_paths);
 	arena_free(&tree->arena);
 }

@@ -8,6 +8,7 @@
 #ifndef LPROF_REPLAY_PATH_H
 #define LPROF_REPLAY_PATH_H
 
+#include "replay/backtrace.h"
 #include "replay/cost.h"
 #include "replay/function.h"
 #include "replay/histogram.h"
@@ -71,6 +72,7 @@ struct path_tree {
 	bool failed; /* memory ran out, and some calls were filed as pathless for that reason */
 	struct path *roots[ROOT_PATHLESS + 1]; /* ROOT_ALL stands in for ROOT_OUTSIDE */
 	struct map children;
+	struct map user_paths; /* by the id of a backtrace */
 	VEC(struct histogram *) histograms; /* by function id; may be short, or hold NULL */
 	struct arena arena;
 	struct path *spare;
@@ -97,6 +99,9 @@ struct histogram *path_tree_histogram(struct path_tree *tree, uint32_t function_
 
 /* Finds or adds a child. It is never NULL, but may have another parent at the limit. */
 struct path *path_child(struct path_tree *tree, struct path *parent, uint32_t key);
+
+/* Finds or adds the path of a user stack, which is the root if @stack is NULL. */
+struct path *path_of_user_stack(struct path_tree *tree, const struct backtrace *stack);
 
 /* A path without parent or function, for a caller that is not known yet. NULL without memory. */
 struct path *path_new_unnamed(struct path_tree *tree);

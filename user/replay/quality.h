@@ -30,6 +30,7 @@ struct quality {
 	uint64_t unpriced_hooks; /* hook runs of a kind that no calibration batch measured */
 	uint64_t malformed; /* records and events that made no sense and were skipped */
 	uint64_t cut_stacks; /* samples that lack their outermost callers */
+	uint64_t user_stacks, incomplete_user_stacks; /* of outermost calls, events and samples */
 	uint64_t uncounted_periods; /* beyond the limit */
 	uint64_t unknown_wakers; /* sleeps whose wake-up is missing from a trace that has them */
 	uint64_t open_waits; /* of selected, traced tasks that were switched out at the stop */

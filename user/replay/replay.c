@@ -13,6 +13,7 @@
 #include "replay/stint.h"
 #include "replay/take.h"
 #include "replay/task.h"
+#include "replay/user_stack.h"
 #include "replay/wait.h"
 #include "replay/wakeup.h"
 #include "trace/message.h"
@@ -126,7 +127,8 @@ static int replay_status(struct engine *engine)
 	const struct tally *tally = engine->tally;
 
 	if (engine->sites.failed || tally->tree.failed ||
-	    (tally->sampling && tally->sampling->stacks.failed))
+	    (tally->sampling &&
+	     (tally->sampling->stacks.failed || tally->sampling->whole_stacks.failed)))
 		engine_no_memory(engine);
 	return engine->status;
 }
@@ -181,6 +183,8 @@ static int replay_side(struct consumer *self, const struct lprof_side *message, 
 		return names_add(&engine->names, message->time, body, err);
 	case LPROF_SIDE_SYMBOL:
 		return sites_add_symbol(&engine->sites, message, body, err);
+	case LPROF_SIDE_USER_FRAME:
+		return user_stack_add_frame(engine, body, err);
 	case LPROF_SIDE_BATCH:
 		return prices_add_batch(&engine->prices, message, body, err);
 	case LPROF_SIDE_SAMPLE_COST:
@@ -427,6 +431,7 @@ void replay_free(struct replay *replay)
 	period_release(&engine->period);
 	prices_release(&engine->prices);
 	names_release(&engine->names);
+	vec_free(&engine->user_frames);
 	sites_release(&engine->sites);
 	vec_free(&replay->fed);
 	free(replay->order.heap);

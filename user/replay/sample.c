@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "replay/account.h"
+#include "replay/user_stack.h"
 
 /* The functions with a hook site on a sample's stack, innermost first. */
 struct stack {
@@ -45,7 +46,7 @@ static const struct function *sampled_function(struct engine *engine, uint64_t a
 static uint32_t sampled_spot(struct engine *engine, const struct function *leaf, uint64_t address,
 			     uint64_t time)
 {
-	if (!engine->config.sample_offsets || leaf->id < ROOTS)
+	if (!engine->config.sample_offsets || leaf->id < ROOTS || leaf->traits & TRAIT_USER)
 		return leaf->id;
 	return function_spot(engine->config.functions, leaf,
 			     address - sites_find(&engine->sites, address, time)->symbol_address);
@@ -103,19 +104,34 @@ static void stack_mark_late(const struct engine *engine, struct stack *stack)
 		stack->depth = 0;
 }
 
-static void stack_file(struct engine *engine, struct task *task, const struct stack *stack,
+/* Returns the sample's leaf. */
+static struct path *stack_add_to(struct path_tree *tree, struct path *path,
+				 const struct stack *stack, uint32_t weight)
+{
+	for (unsigned int depth = stack->depth; depth--;)
+		path = path_child(tree, path, PATH_KEY(PATH_CALL, stack->functions[depth]->id));
+	path = path_child(tree, path, PATH_KEY(PATH_SAMPLE, stack->spot));
+	path->calls++;
+	path->wall += weight;
+	return path;
+}
+
+static void stack_file(struct engine *engine, const struct cpu *cpu, const struct stack *stack,
 		       uint32_t weight)
 {
 	struct sampling *sampling = engine->tally->sampling;
-	struct path *path = sampling->stacks.roots[stack->root];
+	struct path_tree *tree = &sampling->stacks, *whole = &sampling->whole_stacks;
+	const struct path *path = stack_add_to(tree, tree->roots[stack->root], stack, weight);
+	struct task *task = cpu->task;
 
-	for (unsigned int depth = stack->depth; depth--;)
-		path = path_child(&sampling->stacks, path,
-				  PATH_KEY(PATH_CALL, stack->functions[depth]->id));
-	path = path_child(&sampling->stacks, path, PATH_KEY(PATH_SAMPLE, stack->spot));
-	path->calls++;
-	path->wall += weight;
+	if (engine->config.info->flags & TRACE_USER_STACKS && engine->config.backtraces) {
+		const struct backtrace *user = stack->root == ROOT_ALL ? cpu->user_stack : NULL;
 
+		stack_add_to(whole,
+			     user ? path_of_user_stack(whole, user) : whole->roots[stack->root],
+			     stack, weight);
+		user_stack_count(engine, user);
+	}
 	if (task->works) {
 		sampling->work_samples++;
 		sampling->work_weight += weight;
@@ -144,7 +160,7 @@ static bool file_by_stack(struct engine *engine, struct cpu *cpu, const struct f
 		stack_mark_late(engine, &stack);
 	engine->tally->quality.cut_stacks += !!(flags & LPROF_SAMPLE_CUT);
 	if (selected)
-		stack_file(engine, cpu->task, &stack, weight);
+		stack_file(engine, cpu, &stack, weight);
 	return true;
 }
 
@@ -190,6 +206,21 @@ static void measure_cost(struct engine *engine, struct cpu *cpu, struct frame *r
 		sampling->sample_ticks += (uint32_t)(tail->time - cpu->slot->time);
 }
 
+/* Outside any call, the bottom frame's path is still that of the task's last one. */
+static void file_by_calls(struct engine *engine, const struct cpu *cpu, const struct frame *frame,
+			  uint32_t spot)
+{
+	struct path_tree *tree = &engine->tally->tree;
+	struct path *path = frame->path;
+
+	if (frame == cpu->task->frames &&
+	    (cpu->task->user_stack || (cpu->user_stack && engine_note(engine, cpu)->arg))) {
+		path = path_of_user_stack(tree, cpu->user_stack);
+		user_stack_count(engine, cpu->user_stack);
+	}
+	path_child(tree, path, PATH_KEY(PATH_SAMPLE, spot))->calls++;
+}
+
 void sample_replay(struct engine *engine, struct cpu *cpu)
 {
 	struct cursor data = cursor_over(record_note_data(cpu->slot, engine->slot_bytes),
@@ -212,6 +243,8 @@ void sample_replay(struct engine *engine, struct cpu *cpu)
 		measure_cost(engine, cpu, root);
 	if (!engine_note(engine, cpu)->arg)
 		leaf = sampled_function(engine, address, cpu->time);
+	else if (cpu->user_stack)
+		leaf = cpu->user_stack->function;
 
 	spot = leaf ? sampled_spot(engine, leaf, address, cpu->time) : 0;
 	wanted = leaf && !(frame->flags & FRAME_TRACER);
@@ -220,7 +253,7 @@ void sample_replay(struct engine *engine, struct cpu *cpu)
 	else if (wanted && account_owner_of(task, frame) == OWNER_TRACER)
 		wanted = false;
 	else if (wanted && selected)
-		path_child(&engine->tally->tree, frame->path, PATH_KEY(PATH_SAMPLE, spot))->calls++;
+		file_by_calls(engine, cpu, frame, spot);
 	engine->tally->quality.samples++;
 	engine->tally->quality.tracer_samples += !wanted;
 	engine->tally->quality.nmi_samples += !!(cpu->info & LPROF_IN_NMI);

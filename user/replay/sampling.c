@@ -5,9 +5,10 @@
 struct sampling *sampling_new(const struct function_table *functions)
 {
 	struct sampling *sampling = calloc(1, sizeof(*sampling));
+	const struct tree_shape shape = { .functions = functions };
 
-	if (sampling &&
-	    path_tree_init(&sampling->stacks, &(struct tree_shape){ .functions = functions }))
+	if (sampling && path_tree_init(&sampling->stacks, &shape) &&
+	    path_tree_init(&sampling->whole_stacks, &shape))
 		return sampling;
 	sampling_free(sampling);
 	return NULL;
@@ -27,6 +28,7 @@ void sampling_free(struct sampling *sampling)
 	vec_free(&sampling->samples);
 	map_free(&sampling->nested);
 	path_tree_release(&sampling->stacks);
+	path_tree_release(&sampling->whole_stacks);
 	free(sampling);
 }
 
@@ -58,11 +60,12 @@ static bool merge_timed(struct timed_calls *into, const struct timed_calls *from
 	return histogram_add(&into->histogram, &from->histogram);
 }
 
-/* Sets @ids[id of a path of the other tree] to that of the same path in @tree. */
+/* Sets any @ids[id of a path of the other tree] to that of the same path in @tree. */
 static void merge_stacks(struct path_tree *tree, struct path *into, const struct path *from,
 			 uint32_t *ids)
 {
-	ids[from->id] = into->id;
+	if (ids)
+		ids[from->id] = into->id;
 	path_add(tree, into, from);
 	for (const struct path *child = from->child; child; child = child->sibling)
 		merge_stacks(tree, path_child(tree, into, child->key), child, ids);
@@ -112,6 +115,8 @@ bool sampling_merge(struct sampling *into, const struct sampling *from)
 	if (done)
 		merge_stacks(&into->stacks, into->stacks.roots[ROOT_ALL],
 			     from->stacks.roots[ROOT_ALL], ids);
+	merge_stacks(&into->whole_stacks, into->whole_stacks.roots[ROOT_ALL],
+		     from->whole_stacks.roots[ROOT_ALL], NULL);
 	for (size_t i = 0; done && i < from->periods.len && !sampling_is_full(into); i++)
 		done = merge_period(into, from, from->periods.data[i], ids);
 	for (size_t id = 0; done && id < from->timed.len; id++) {
@@ -122,5 +127,5 @@ bool sampling_merge(struct sampling *into, const struct sampling *from)
 	map_for_each(entry, &from->nested)
 		done = done && sampling_add_nested(into, entry->key, entry->value.number);
 	free(ids);
-	return done && !into->stacks.failed;
+	return done && !into->stacks.failed && !into->whole_stacks.failed;
 }

@@ -53,6 +53,8 @@ struct timed_calls {
 struct sampling {
 	/* Calls are functions with a hook site. A sample's leaf has weights as its wall. */
 	struct path_tree stacks;
+	/* With user stacks, the same samples under those. Only the reported tree comes from it. */
+	struct path_tree whole_stacks;
 	/* Those that interrupted work, and not the tracer, an idle task or the reader. */
 	uint64_t work_samples, work_weight;
 	uint64_t nmi_samples;

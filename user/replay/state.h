@@ -6,6 +6,7 @@
 #ifndef LPROF_REPLAY_STATE_H
 #define LPROF_REPLAY_STATE_H
 
+#include "replay/backtrace.h"
 #include "replay/names.h"
 #include "replay/tally.h"
 
@@ -77,6 +78,7 @@ struct task {
 	/* For an observer of outermost calls: the index of the open one, or 0, and its answer. */
 	uint32_t outermost;
 	bool expanded;
+	const struct backtrace *user_stack; /* beneath its calls, or NULL */
 	uint32_t excess; /* open calls for which there was no room */
 	/* Calibrated cost so far, less that of interrupts that are over. A call's total is its rise. */
 	uint64_t net[MAX_COLUMNS];
@@ -130,6 +132,7 @@ struct cpu {
 	uint32_t invalid; /* the columns that the last segment had no value for */
 
 	struct task *task, *idle;
+	const struct backtrace *user_stack; /* of its last note, for the sample or event after it */
 	bool started, stopped;
 	bool leaving; /* the task has written its LPROF_NOTE_SWITCH */
 	VEC(struct reader_stint) reader_stints; /* see reader_time.h */

@@ -56,7 +56,7 @@ static void carry_unnamed_bottom(struct engine *engine, struct task *task, struc
 	memset(old->hooks, 0, sizeof(old->hooks));
 	old->off = (struct off_cpu){ 0 };
 	old->invalid = 0;
-	path_merge(tree, old, base_home(tree, task, bottom));
+	path_merge(tree, old, base_home(engine, task, bottom));
 }
 
 /* Moves @base and the calls on it, which end before @end. Returns false when out of memory. */

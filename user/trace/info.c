@@ -28,6 +28,7 @@ static const struct {
 	{ "options", offsetof(struct trace_info, options) },
 	{ "clock", offsetof(struct trace_info, clock) },
 	{ "cycles", offsetof(struct trace_info, cycles) },
+	{ "hook", offsetof(struct trace_info, hook) },
 	{ "sample_event", offsetof(struct trace_info, sample_event) },
 	{ "build_ids", offsetof(struct trace_info, build_ids) },
 	{ "counter0", offsetof(struct trace_info, counters[0]) },

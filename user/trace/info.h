@@ -27,6 +27,8 @@
 #define TRACE_HANDOFFS (1U << 9) /* migrations, work items and block requests are recorded */
 /* Every CPU is recorded, so a task that is not seen again has not run again. */
 #define TRACE_ALL_CPUS (1U << 10)
+#define TRACE_USER_STACKS (1U << 11)
+#define TRACE_RETVALS (1U << 12) /* each exit is followed by a return value */
 
 /* The writer takes NULL for "". The reader's strings are safe text, and never NULL. */
 struct trace_info {
@@ -39,6 +41,7 @@ struct trace_info {
 	const char *options; /* the command line */
 	const char *clock; /* such as "TSC" */
 	const char *cycles; /* what the "cycles" metric is, such as "TSC cycles" */
+	const char *hook; /* "fgraph" or "trampoline"; "" in an import and in release 0.1 */
 	const char *sample_event; /* what drives the samples */
 	const char *build_ids; /* "vmlinux=HEX ext4=HEX", of what was loaded at the start */
 	uint64_t date; /* seconds since 1970, or 0 */
@@ -79,6 +82,13 @@ struct trace_summary {
 	uint64_t side_lost;
 	const struct trace_cpu_summary *cpus; /* by index; the writer takes NULL for zeroes */
 };
+
+/* The length of an exit record. */
+static inline uint32_t trace_exit_bytes(const struct trace_info *info)
+{
+	return LPROF_SLOT_BYTES(info->nr_counters) +
+	       (info->flags & TRACE_RETVALS ? LPROF_RETVAL_BYTES : 0);
+}
 
 /* The index of CPU number @cpu, or -1 if it was not traced. */
 int trace_cpu_index(const struct trace_info *info, uint32_t cpu);

@@ -20,6 +20,14 @@ static inline uint32_t record_bytes(const struct lprof_slot *slot, uint32_t slot
 	return lprof_note_bytes(slot_bytes, LPROF_NOTE_DATA_BYTES(slot->what));
 }
 
+/* The same where exits may have return values. */
+static inline uint32_t record_length(const struct lprof_slot *slot, uint32_t slot_bytes,
+				     uint32_t exit_bytes)
+{
+	return LPROF_INFO_KIND(slot->info) == LPROF_KIND_EXIT ? exit_bytes :
+								record_bytes(slot, slot_bytes);
+}
+
 static inline const struct lprof_slot *record_next(const struct lprof_slot *slot,
 						   uint32_t slot_bytes)
 {

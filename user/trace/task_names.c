@@ -14,14 +14,9 @@
 #define MOST_PIDS (1U << 22)
 #define WORD_BITS 64
 
-struct task_message {
-	struct lprof_side header;
-	struct lprof_side_task task;
-};
-
 /* What is known of one PID. The records lag behind the messages, so it may span several tasks. */
 struct history {
-	VEC(struct task_message) messages;
+	VEC(struct lprof_side *) messages;
 	size_t passed; /* how many of them the next consumer has */
 	uint64_t gone; /* when the last of its tasks died, or 0 */
 	bool muted; /* as the note said that asked for it */
@@ -74,6 +69,8 @@ static struct history *history_of(struct task_names *names, uint32_t pid)
 
 static void history_free(struct history *history)
 {
+	vec_for_each(message, &history->messages)
+		free(*message);
 	vec_free(&history->messages);
 	free(history);
 }
@@ -96,8 +93,7 @@ static int stop_naming_muted(struct task_names *names, struct error *err)
 static int history_pass(struct task_names *names, struct history *history, struct error *err)
 {
 	for (; history->passed < history->messages.len; history->passed++) {
-		if (names->next->side(names->next, &history->messages.data[history->passed].header,
-				      err))
+		if (names->next->side(names->next, history->messages.data[history->passed], err))
 			return -1;
 		names->muted_messages += history->muted;
 	}
@@ -106,19 +102,25 @@ static int history_pass(struct task_names *names, struct history *history, struc
 	return 0;
 }
 
+static bool history_add(struct history *history, const struct lprof_side *message)
+{
+	struct lprof_side *copy = malloc(message->bytes);
+
+	if (copy && vec_add(&history->messages, memcpy(copy, message, message->bytes)))
+		return true;
+	free(copy);
+	return false;
+}
+
 /* @task is NULL for the news that @pid is gone. */
 static int take_news(struct task_names *names, const struct lprof_side *header, uint32_t pid,
 		     const struct lprof_side_task *task, struct error *err)
 {
 	struct history *history = history_of(names, pid);
 
-	if (!history || (task && !vec_push(&history->messages)))
+	if (!history || (task && !history_add(history, header)))
 		return error_no_memory(err);
 	history->gone = task ? 0 : header->time;
-	if (task) {
-		*vec_last(&history->messages) = (struct task_message){ *header, *task };
-		vec_last(&history->messages)->header.bytes = sizeof(struct task_message);
-	}
 	if (!history->untidy && (history->gone || history->messages.len > 1)) {
 		if (!vec_add(&names->untidy, pid))
 			return error_no_memory(err);
@@ -202,7 +204,7 @@ static int names_records(struct consumer *self, uint32_t index, const void *reco
 static bool tidy(struct task_names *names, uint32_t pid, uint64_t time)
 {
 	struct history *history = map_find(&names->histories, pid)->pointer;
-	struct task_message *messages = history->messages.data;
+	struct lprof_side **messages = history->messages.data;
 	size_t old = 0;
 
 	if (history->gone && history->gone < time) {
@@ -211,8 +213,8 @@ static bool tidy(struct task_names *names, uint32_t pid, uint64_t time)
 		history_free(history);
 		return false;
 	}
-	while (old + 1 < history->messages.len && messages[old + 1].header.time < time)
-		old++;
+	while (old + 1 < history->messages.len && messages[old + 1]->time < time)
+		free(messages[old++]);
 	if (old) {
 		history->messages.len -= old;
 		history->passed -= MIN(history->passed, old);

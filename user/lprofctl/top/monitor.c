@@ -38,9 +38,8 @@ int monitor_open(struct monitor *monitor, const struct request *request, struct 
 	monitor->live = live_new(&monitor->source, &calibrated, err);
 	if (!monitor->live || budget_init(&monitor->budget, recording, err))
 		return -1;
-	monitor->input = emitter_attach(
-		recording->emitter, budget_attach(&monitor->budget, live_consumer(monitor->live)),
-		&recording->info);
+	monitor->input = recording_attach(recording, budget_attach(&monitor->budget,
+								   live_consumer(monitor->live)));
 	return 0;
 }
 
