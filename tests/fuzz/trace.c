@@ -76,10 +76,10 @@ static bool piece_mutate_records(const struct piece *piece, uint32_t nr_counters
 
 	if (header.type != LPROF_CHUNK_RECORDS || header.record_bytes > sizeof(records) ||
 	    columns_decode(cursor_over(piece->payload, header.payload_bytes), &header, nr_counters,
-			   records, &err))
+			   false, records, &err))
 		return false;
 	bytes = LLVMFuzzerMutate((uint8_t *)records, header.record_bytes, sizeof(records));
-	fuzz_require(!columns_init(&columns, nr_counters, sizeof(records), &err));
+	fuzz_require(!columns_init(&columns, nr_counters, false, sizeof(records), &err));
 	/* A broken note ends the records early. */
 	(void)columns_add(&columns, records, bytes, &tally, &err);
 	fuzz_require(!columns_store(&columns, &container->packer, &header, &err) &&

@@ -186,9 +186,11 @@ int rings_drain_cpus(struct rings *rings, const u32_vec *indexes, struct consume
 }
 
 /* The module reuses a block only when the tail has left it, so the tail's own is still there. */
-int rings_restate_cpu(const struct rings *rings, uint32_t index, uint32_t slot_bytes,
+int rings_restate_cpu(const struct rings *rings, uint32_t index, const struct trace_info *info,
 		      struct consumer *consumer, struct error *err)
 {
+	uint32_t slot_bytes = LPROF_SLOT_BYTES(info->nr_counters),
+		 exit_bytes = trace_exit_bytes(info);
 	const struct ring *ring = &rings->ring[RING_OF_CPU(index)];
 	const unsigned char *end = ring->data + ring->tail % ring->bytes;
 	const struct lprof_slot *slot = (const void *)(end - ring->tail % LPROF_BLOCK_BYTES);
@@ -200,7 +202,7 @@ int rings_restate_cpu(const struct rings *rings, uint32_t index, uint32_t slot_b
 	struct lprof_note note = { 0 };
 
 	for (; (const unsigned char *)slot + slot_bytes <= end;
-	     slot = record_next(slot, slot_bytes)) {
+	     slot = record_slot(slot, record_length(slot, slot_bytes, exit_bytes))) {
 		if (LPROF_INFO_KIND(slot->info) == LPROF_KIND_STAMP)
 			break;
 		last = slot;

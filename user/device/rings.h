@@ -9,6 +9,7 @@
 #include <lprof/side.h>
 
 #include "base/vec.h"
+#include "trace/info.h"
 #include "trace/tap.h"
 
 /* Past the side ring, which comes first. */
@@ -57,7 +58,7 @@ int rings_peek_side(struct rings *rings, tap_fn *look, void *context, struct err
  * Lets the rest of a CPU's records be read alone. Gives @consumer a note with the task and the last
  * reading of what has been drained, so that no time falls between the two parts either.
  */
-int rings_restate_cpu(const struct rings *rings, uint32_t index, uint32_t slot_bytes,
+int rings_restate_cpu(const struct rings *rings, uint32_t index, const struct trace_info *info,
 		      struct consumer *consumer, struct error *err);
 
 #endif

@@ -59,8 +59,7 @@ static int saver_carry_over(struct saver *saver, struct outfile *file, struct er
 	if (start_rounds_replay(&saver->start_rounds, outfile_consumer(file), err))
 		return -1;
 	for (uint32_t index = 0; index < recording->cpus.len; index++) {
-		if (rings_restate_cpu(&recording->rings, index,
-				      LPROF_SLOT_BYTES(recording->info.nr_counters), saver->input,
+		if (rings_restate_cpu(&recording->rings, index, &recording->info, saver->input,
 				      err))
 			return -1;
 	}

@@ -16,7 +16,8 @@ struct sieve_cpu {
 bool sieve_init(struct sieve *sieve, const struct trace_info *info)
 {
 	*sieve = (struct sieve){ .cpus = calloc(info->nr_cpus, sizeof(*sieve->cpus)),
-				 .slot_bytes = LPROF_SLOT_BYTES(info->nr_counters) };
+				 .slot_bytes = LPROF_SLOT_BYTES(info->nr_counters),
+				 .exit_bytes = trace_exit_bytes(info) };
 	return sieve->cpus;
 }
 
@@ -65,7 +66,7 @@ int sieve_pass(struct sieve *sieve, struct consumer *next, uint32_t index, const
 
 		if (kind <= LPROF_KIND_EXIT) {
 			cpu->switched = false;
-			at += slot_bytes;
+			at = records_skip_calls(records, at, bytes, slot_bytes, sieve->exit_bytes);
 			continue;
 		}
 		/* The next consumer tells a block's end from a broken note. */

@@ -23,7 +23,7 @@ struct sieve_sums {
 
 struct sieve {
 	struct sieve_cpu *cpus;
-	uint32_t slot_bytes;
+	uint32_t slot_bytes, exit_bytes;
 	struct sieve_sums sums; /* the caller may reset them */
 };
 

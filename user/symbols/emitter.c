@@ -26,6 +26,7 @@ struct emitter {
 	struct consumer *next;
 	uint64_t text_base;
 	uint32_t slot_bytes;
+	bool retvals;
 
 	/* Protects the rest. Only "seen" is read without it. */
 	pthread_mutex_t lock;
@@ -310,10 +311,9 @@ static int emit_note(struct emitter *emitter, const struct lprof_slot *head, str
 	return 0;
 }
 
-static int emitter_records(struct consumer *self, uint32_t index, const void *records, size_t bytes,
-			   struct error *err)
+COLUMNS_INLINE int emit_records(struct emitter *emitter, const void *records, size_t bytes,
+				bool retvals, struct error *err)
 {
-	struct emitter *emitter = container_of(self, struct emitter, consumer);
 	uint32_t slot_bytes = emitter->slot_bytes;
 
 	for (size_t at = 0; at + slot_bytes <= bytes;) {
@@ -323,7 +323,8 @@ static int emitter_records(struct consumer *self, uint32_t index, const void *re
 		if (likely(kind <= LPROF_KIND_EXIT)) {
 			if (emit_what(emitter, slot->what, err))
 				return -1;
-			at += slot_bytes;
+			at += slot_bytes +
+			      (retvals && kind == LPROF_KIND_EXIT ? LPROF_RETVAL_BYTES : 0);
 			continue;
 		}
 		/* The writer stops at the same place, and tells a block's end from a broken note. */
@@ -333,6 +334,17 @@ static int emitter_records(struct consumer *self, uint32_t index, const void *re
 			return -1;
 		at += record_bytes(slot, slot_bytes);
 	}
+	return 0;
+}
+
+static int emitter_records(struct consumer *self, uint32_t index, const void *records, size_t bytes,
+			   struct error *err)
+{
+	struct emitter *emitter = container_of(self, struct emitter, consumer);
+
+	if (emitter->retvals ? emit_records(emitter, records, bytes, true, err) :
+			       emit_records(emitter, records, bytes, false, err))
+		return -1;
 	return emitter->next->records(emitter->next, index, records, bytes, err);
 }
 
@@ -354,6 +366,7 @@ struct consumer *emitter_attach(struct emitter *emitter, struct consumer *next,
 	emitter->next = next;
 	emitter->text_base = info->text_base;
 	emitter->slot_bytes = LPROF_SLOT_BYTES(info->nr_counters);
+	emitter->retvals = info->flags & TRACE_RETVALS;
 	vec_for_each(load, &emitter->loads)
 		memset(load->written, 0, symtab_count(load->table) * sizeof(*load->written));
 	emitter_forget_seen(emitter);

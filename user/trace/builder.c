@@ -92,6 +92,10 @@ void trace_builder_exit(struct trace_builder *builder, uint64_t address)
 	builder_sync(builder);
 	builder->depth -= builder->depth > 0;
 	builder_slot(builder, LPROF_KIND_EXIT, address);
+	if (builder->retvals)
+		builder->failed |=
+			!vec_append(&builder->records, &builder->retval, LPROF_RETVAL_BYTES);
+	builder->retval = 0;
 }
 
 void trace_builder_stamp(struct trace_builder *builder)

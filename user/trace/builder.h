@@ -24,6 +24,8 @@
 
 struct trace_builder {
 	uint32_t nr_counters; /* as in the trace_info */
+	bool retvals; /* the trace_info has TRACE_RETVALS */
+	uint64_t retval; /* of the next exit, which clears it */
 	uint64_t time;
 	uint32_t counters[LPROF_MAX_COUNTERS]; /* cut to 31 bits unless just LPROF_COUNT_INVALID */
 	uint32_t context; /* LPROF_IN_* */

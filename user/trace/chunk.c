@@ -118,7 +118,8 @@ int chunk_read_records(const struct trace *trace, struct unpacker *unpacker, uin
 
 	if (!failed && (!chunk.records || chunk.record_bytes > room_bytes))
 		failed = error_set(err, "the file changed while it was being read");
-	if (failed || columns_decode(payload, &chunk, trace->info.nr_counters, room, err))
+	if (failed || columns_decode(payload, &chunk, trace->info.nr_counters,
+				     trace->info.flags & TRACE_RETVALS, room, err))
 		return chunk_blame(trace, offset, err);
 	*run = (struct trace_run){ room, record_slot(room, chunk.record_bytes), chunk.records };
 	return 0;

@@ -15,6 +15,7 @@ struct packer;
 /* The rows of a chunk, while they are gathered. */
 struct columns {
 	uint32_t nr_counters;
+	bool retvals;
 	uint32_t room; /* in rows */
 	uint32_t rows;
 	uint32_t records;
@@ -36,7 +37,7 @@ struct columns_tally {
 };
 
 /* Has room for @record_bytes, which is at least the longest note. */
-int columns_init(struct columns *columns, uint32_t nr_counters, uint32_t record_bytes,
+int columns_init(struct columns *columns, uint32_t nr_counters, bool retvals, uint32_t record_bytes,
 		 struct error *err);
 void columns_free(struct columns *columns);
 
@@ -50,7 +51,7 @@ int columns_store(struct columns *columns, struct packer *packer, struct lprof_c
 
 /* Fills @out with exactly chunk->record_bytes of checked records. */
 int columns_decode(struct cursor payload, const struct lprof_chunk *chunk, uint32_t nr_counters,
-		   void *out, struct error *err);
+		   bool retvals, void *out, struct error *err);
 
 /* The length of the note at @head, or 0 if it is not a whole one within @left bytes. */
 static inline uint32_t note_checked_bytes(const struct lprof_slot *head, size_t left,
@@ -64,7 +65,26 @@ static inline uint32_t note_checked_bytes(const struct lprof_slot *head, size_t 
 	return bytes;
 }
 
-/* The loops over rows are compiled once for each common number of counters. */
+/* The loops over records are compiled once for each common layout. */
 #define COLUMNS_INLINE static inline __attribute__((always_inline))
+
+/* The offset of the first record from @at that is no entry or exit. It may be beyond @bytes. */
+static inline size_t records_skip_calls(const void *records, size_t at, size_t bytes,
+					uint32_t slot_bytes, uint32_t exit_bytes)
+{
+	const char *first = records;
+
+	/* Where the stride is fixed, no load waits for the one before it. */
+	if (exit_bytes == slot_bytes) {
+		while (at + slot_bytes <= bytes &&
+		       LPROF_INFO_KIND(record_slot(first + at, 0)->info) <= LPROF_KIND_EXIT)
+			at += slot_bytes;
+		return at;
+	}
+	while (at + slot_bytes <= bytes &&
+	       LPROF_INFO_KIND(record_slot(first + at, 0)->info) <= LPROF_KIND_EXIT)
+		at += record_length(record_slot(first + at, 0), slot_bytes, exit_bytes);
+	return at;
+}
 
 #endif

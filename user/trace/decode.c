@@ -46,11 +46,12 @@ static int decode_refuse(struct error *err)
 }
 
 /*
- * Every row that is still to come has room for its slot, and only a note's body needs more: it
- * takes that from @spare.
+ * Every row that is still to come has room for its slot, and only a note's body or a return value
+ * needs more: it takes that from @spare.
  */
 COLUMNS_INLINE int decode_rows(struct decoder decoder, struct cursor bodies, char *out,
-			       size_t spare, size_t notes, uint32_t nr_counters, struct error *err)
+			       size_t spare, size_t notes, uint32_t nr_counters, bool retvals,
+			       struct error *err)
 {
 	size_t slot_bytes = LPROF_SLOT_BYTES(nr_counters);
 
@@ -60,6 +61,15 @@ COLUMNS_INLINE int decode_rows(struct decoder decoder, struct cursor bodies, cha
 		size_t data_bytes, body_bytes;
 
 		out += slot_bytes;
+		if (retvals && kind == LPROF_KIND_EXIT) {
+			if (spare < LPROF_RETVAL_BYTES || bodies.left < LPROF_RETVAL_BYTES)
+				return decode_refuse(err);
+			memcpy(out, bodies.next, LPROF_RETVAL_BYTES);
+			bodies.next += LPROF_RETVAL_BYTES;
+			bodies.left -= LPROF_RETVAL_BYTES;
+			out += LPROF_RETVAL_BYTES;
+			spare -= LPROF_RETVAL_BYTES;
+		}
 		if (likely(kind <= LPROF_KIND_EXIT))
 			continue;
 		data_bytes = LPROF_NOTE_DATA_BYTES(slot->what);
@@ -84,7 +94,7 @@ COLUMNS_INLINE int decode_rows(struct decoder decoder, struct cursor bodies, cha
 }
 
 int columns_decode(struct cursor payload, const struct lprof_chunk *chunk, uint32_t nr_counters,
-		   void *out, struct error *err)
+		   bool retvals, void *out, struct error *err)
 {
 	struct decoder decoder = { 0 };
 	struct lprof_file_records head;
@@ -105,9 +115,11 @@ int columns_decode(struct cursor payload, const struct lprof_chunk *chunk, uint3
 
 	spare = chunk->record_bytes - row_bytes;
 	notes = decoder.rows - chunk->records;
+	if (retvals)
+		return decode_rows(decoder, bodies, out, spare, notes, nr_counters, true, err);
 	if (nr_counters == 0)
-		return decode_rows(decoder, bodies, out, spare, notes, 0, err);
+		return decode_rows(decoder, bodies, out, spare, notes, 0, false, err);
 	if (nr_counters == 1)
-		return decode_rows(decoder, bodies, out, spare, notes, 1, err);
-	return decode_rows(decoder, bodies, out, spare, notes, nr_counters, err);
+		return decode_rows(decoder, bodies, out, spare, notes, 1, false, err);
+	return decode_rows(decoder, bodies, out, spare, notes, nr_counters, false, err);
 }

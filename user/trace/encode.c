@@ -5,13 +5,14 @@
 #include "trace/columns.h"
 #include "trace/packer.h"
 
-int columns_init(struct columns *columns, uint32_t nr_counters, uint32_t record_bytes,
+int columns_init(struct columns *columns, uint32_t nr_counters, bool retvals, uint32_t record_bytes,
 		 struct error *err)
 {
 	size_t room = record_bytes / LPROF_SLOT_BYTES(nr_counters), readings = 1 + nr_counters;
 
 	*columns = (struct columns){
 		.nr_counters = nr_counters,
+		.retvals = retvals,
 		.room = room,
 		.keys = malloc(room * 2 * sizeof(uint32_t)),
 		.planes = malloc(room * 2 * readings),
@@ -67,35 +68,56 @@ COLUMNS_INLINE void encode_row(struct columns *columns, const struct lprof_slot 
 	}
 }
 
-/* Takes entries and exits, up to @most, and returns how many. */
+/* Takes the whole entries and exits within @bytes, and returns their length. */
 COLUMNS_INLINE size_t encode_calls(struct columns *shared, const struct lprof_slot *slot,
-				   size_t most, uint32_t *entries, uint32_t nr_counters)
+				   size_t bytes, uint32_t *entries, uint32_t nr_counters,
+				   bool retvals)
 {
 	/* A copy stays in registers, which stores to the planes would otherwise have to reload. */
 	struct columns columns = *shared;
-	size_t taken, exits = 0;
+	const char *first = (const char *)slot,
+		   *last = first + bytes - LPROF_SLOT_BYTES(nr_counters);
+	size_t exits = 0;
 
-	for (taken = 0; taken < most && LPROF_INFO_KIND(slot->info) <= LPROF_KIND_EXIT; taken++) {
-		exits += LPROF_INFO_KIND(slot->info);
+	while ((const char *)slot <= last && LPROF_INFO_KIND(slot->info) <= LPROF_KIND_EXIT) {
+		uint32_t is_exit = LPROF_INFO_KIND(slot->info),
+			 length = LPROF_SLOT_BYTES(nr_counters);
+
+		if (retvals && is_exit) {
+			if (last - (const char *)slot < LPROF_RETVAL_BYTES)
+				break;
+			memcpy(columns.bodies.data + columns.bodies.len, record_slot(slot, length),
+			       LPROF_RETVAL_BYTES);
+			columns.bodies.len += LPROF_RETVAL_BYTES;
+			length += LPROF_RETVAL_BYTES;
+		}
+		exits += is_exit;
 		encode_row(&columns, slot, nr_counters);
-		slot = record_slot(slot, LPROF_SLOT_BYTES(nr_counters));
+		slot = record_slot(slot, length);
 	}
+	*entries += columns.rows - shared->rows - exits;
 	*shared = columns;
-	*entries += taken - exits;
-	return taken;
+	return (const char *)slot - first;
 }
 
-static size_t encode_any_calls(struct columns *columns, const struct lprof_slot *slot, size_t most,
+static size_t encode_any_calls(struct columns *columns, const struct lprof_slot *slot, size_t bytes,
 			       uint32_t *entries)
 {
-	switch (columns->nr_counters) {
-	case 0:
-		return encode_calls(columns, slot, most, entries, 0);
-	case 1:
-		return encode_calls(columns, slot, most, entries, 1);
-	default:
-		return encode_calls(columns, slot, most, entries, columns->nr_counters);
-	}
+	size_t rows = columns->rows;
+
+	if (columns->retvals && !columns->nr_counters)
+		bytes = encode_calls(columns, slot, bytes, entries, 0, true);
+	else if (columns->retvals)
+		bytes = encode_calls(columns, slot, bytes, entries, columns->nr_counters, true);
+	else if (columns->nr_counters == 0)
+		bytes = encode_calls(columns, slot, bytes, entries, 0, false);
+	else if (columns->nr_counters == 1)
+		bytes = encode_calls(columns, slot, bytes, entries, 1, false);
+	else
+		bytes = encode_calls(columns, slot, bytes, entries, columns->nr_counters, false);
+	columns->records += columns->rows - rows;
+	columns->record_bytes += bytes;
+	return bytes;
 }
 
 static void encode_note(struct columns *columns, const struct lprof_slot *head, uint32_t bytes)
@@ -117,6 +139,7 @@ int columns_add(struct columns *columns, const void *records, size_t bytes,
 		struct columns_tally *tally, struct error *err)
 {
 	uint32_t slot_bytes = LPROF_SLOT_BYTES(columns->nr_counters);
+	uint32_t exit_bytes = slot_bytes + (columns->retvals ? LPROF_RETVAL_BYTES : 0);
 
 	*tally = (struct columns_tally){ 0 };
 	while (bytes - tally->bytes >= slot_bytes) {
@@ -129,9 +152,11 @@ int columns_add(struct columns *columns, const void *records, size_t bytes,
 		if (kind == LPROF_KIND_STAMP)
 			break;
 		taken = kind == LPROF_KIND_NOTE ? note_checked_bytes(slot, left, slot_bytes) :
-						  slot_bytes;
+						  record_length(slot, slot_bytes, exit_bytes);
 		if (!taken)
 			return error_set(err, "cannot store a note that is not whole");
+		if (taken > left)
+			return error_set(err, "cannot store an exit without its return value");
 		tally->full = taken > room;
 		if (tally->full)
 			break;
@@ -139,12 +164,7 @@ int columns_add(struct columns *columns, const void *records, size_t bytes,
 			encode_note(columns, slot, taken);
 			tally->lost += record_note(slot, slot_bytes)->lost;
 		} else {
-			size_t calls = encode_any_calls(columns, slot, MIN(left, room) / slot_bytes,
-							&tally->calls);
-
-			taken = calls * slot_bytes;
-			columns->records += calls;
-			columns->record_bytes += taken;
+			taken = encode_any_calls(columns, slot, MIN(left, room), &tally->calls);
 		}
 		tally->bytes += taken;
 	}

@@ -41,8 +41,10 @@ int message_symbol(const struct lprof_side *header, struct cursor body, struct t
 }
 
 /* Counts the records of @run, and returns false unless they are whole and between two stamps. */
-static bool batch_check_run(struct trace_run *run, uint32_t slot_bytes)
+static bool batch_check_run(struct trace_run *run, const struct trace_info *info)
 {
+	uint32_t slot_bytes = LPROF_SLOT_BYTES(info->nr_counters),
+		 exit_bytes = trace_exit_bytes(info);
 	const struct lprof_slot *slot = run->first;
 	uint32_t kind = LPROF_KIND_ENTRY;
 
@@ -54,7 +56,9 @@ static bool batch_check_run(struct trace_run *run, uint32_t slot_bytes)
 		kind = LPROF_INFO_KIND(slot->info);
 		if (kind == LPROF_KIND_NOTE && !note_checked_bytes(slot, left, slot_bytes))
 			return false;
-		slot = record_next(slot, slot_bytes);
+		if (kind == LPROF_KIND_EXIT && left < exit_bytes)
+			return false;
+		slot = record_slot(slot, record_length(slot, slot_bytes, exit_bytes));
 	}
 	return run->records >= 2 && kind == LPROF_KIND_STAMP &&
 	       LPROF_INFO_KIND(run->first->info) == LPROF_KIND_STAMP;
@@ -82,5 +86,5 @@ int message_batch(const struct trace_info *info, const struct lprof_side *header
 	};
 	/* A storm of NMIs can fill a batch before its last stamp, which is no fault of the file. */
 	return index >= 0 && head.kind < LPROF_BATCH_KINDS && head.phase <= LPROF_PHASE_STOP &&
-	       head.iterations && batch_check_run(&batch->run, LPROF_SLOT_BYTES(info->nr_counters));
+	       head.iterations && batch_check_run(&batch->run, info);
 }

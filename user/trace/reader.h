@@ -92,9 +92,10 @@ void trace_close(struct trace *trace);
 int trace_add_warning(struct trace *trace, const char *text, struct error *err);
 
 /*
- * Whole records, from "first" up to "end". What has been checked: each is an entry, an exit or a
- * note; a note has at most LPROF_NOTE_MAX_DATA bytes, lies inside the run and ends in a stamp.
- * What has not: the values, such as times, PIDs, note types and the length that a type implies.
+ * Whole records, from "first" up to "end". What has been checked: each is an entry, an exit (of
+ * trace_exit_bytes()) or a note; a note has at most LPROF_NOTE_MAX_DATA bytes, lies inside the run
+ * and ends in a stamp. What has not: the values, such as times, PIDs, note types and the length
+ * that a type implies.
  */
 struct trace_run {
 	const struct lprof_slot *first;

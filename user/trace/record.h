@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 #include <lprof/record.h>
 
@@ -32,6 +33,14 @@ static inline const struct lprof_slot *record_next(const struct lprof_slot *slot
 						   uint32_t slot_bytes)
 {
 	return record_slot(slot, record_bytes(slot, slot_bytes));
+}
+
+static inline uint64_t record_retval(const struct lprof_slot *exit, uint32_t slot_bytes)
+{
+	uint64_t value;
+
+	memcpy(&value, record_slot(exit, slot_bytes), sizeof(value));
+	return value;
 }
 
 /*

@@ -26,7 +26,7 @@ struct history {
 struct task_names {
 	struct consumer consumer;
 	struct consumer *next;
-	uint32_t slot_bytes;
+	uint32_t slot_bytes, exit_bytes;
 
 	/* Protects the rest. Only the last two are read without it. */
 	pthread_mutex_t lock;
@@ -188,7 +188,7 @@ static int names_records(struct consumer *self, uint32_t index, const void *reco
 		uint32_t kind = LPROF_INFO_KIND(slot->info);
 
 		if (likely(kind <= LPROF_KIND_EXIT)) {
-			at += slot_bytes;
+			at = records_skip_calls(records, at, bytes, slot_bytes, names->exit_bytes);
 			continue;
 		}
 		if (kind == LPROF_KIND_STAMP || !note_checked_bytes(slot, bytes - at, slot_bytes))
@@ -250,6 +250,7 @@ struct task_names *task_names_new(const struct trace_info *info, struct error *e
 	}
 	names->consumer = (struct consumer){ names_side, names_records, names_flush };
 	names->slot_bytes = LPROF_SLOT_BYTES(info->nr_counters);
+	names->exit_bytes = trace_exit_bytes(info);
 	pthread_mutex_init(&names->lock, NULL);
 	return names;
 }

@@ -53,6 +53,7 @@ struct trace_writer {
 	bool budgeted; /* the writer's own time is paid for from the budget */
 	byte_vec scratch; /* not for the consumer's calls */
 	uint32_t nr_counters;
+	bool retvals;
 	uint32_t chunk_record_bytes;
 	uint32_t nr_cpus;
 	struct writer_cpu cpus[];
@@ -79,6 +80,12 @@ static int writer_put(struct trace_writer *writer, uint32_t type, byte_vec *payl
 	return writer_end_chunk(writer, packer, (struct lprof_chunk){ .type = type }, err);
 }
 
+static uint32_t version_needed(const struct trace_info *info)
+{
+	return info->budget || info->flags & TRACE_RETVALS ? LPROF_FILE_VERSION :
+							     LPROF_FILE_VERSION_UNBUDGETED;
+}
+
 struct trace_writer *trace_writer_new(int fd, const struct trace_info *info, struct error *err)
 {
 	struct trace_writer *writer = calloc(
@@ -91,9 +98,7 @@ struct trace_writer *trace_writer_new(int fd, const struct trace_info *info, str
 	pthread_mutex_init(&writer->file_lock, NULL);
 	pthread_mutex_init(&writer->spares_lock, NULL);
 	if (info_store(*info, &writer->scratch, err) ||
-	    container_init(&writer->container, fd,
-			   info->budget ? LPROF_FILE_VERSION : LPROF_FILE_VERSION_UNBUDGETED,
-			   err) ||
+	    container_init(&writer->container, fd, version_needed(info), err) ||
 	    writer_put(writer, LPROF_CHUNK_INFO, &writer->scratch, err)) {
 		trace_writer_free(writer);
 		return NULL;
@@ -102,6 +107,7 @@ struct trace_writer *trace_writer_new(int fd, const struct trace_info *info, str
 	if (writer->budgeted)
 		packer_hurry(&writer->container.packer);
 	writer->nr_counters = info->nr_counters;
+	writer->retvals = info->flags & TRACE_RETVALS;
 	writer->nr_cpus = info->nr_cpus;
 	writer->chunk_record_bytes =
 		MAX(MIN(WINDOW_BYTES / info->nr_cpus, MOST_RECORD_BYTES), LEAST_RECORD_BYTES);
@@ -287,8 +293,8 @@ int trace_writer_records(struct trace_writer *writer, uint32_t index, const void
 		return error_set(err, "cannot store records of ring %u: there are %u", index,
 				 writer->nr_cpus);
 	cpu = &writer->cpus[index];
-	if (!cpu->columns.room &&
-	    columns_init(&cpu->columns, writer->nr_counters, writer->chunk_record_bytes, err))
+	if (!cpu->columns.room && columns_init(&cpu->columns, writer->nr_counters, writer->retvals,
+					       writer->chunk_record_bytes, err))
 		return -1;
 	for (;;) {
 		uint32_t before = cpu->columns.records;
