@@ -127,7 +127,8 @@ static const struct command {
 	bool answers;
 	u32 first_size; /* if the argument has grown since its first release */
 } commands[] = {
-	{ LPROF_IOC_STATUS, do_status, sizeof(struct lprof_status), true },
+	{ LPROF_IOC_STATUS, do_status, sizeof(struct lprof_status), true,
+	  offsetof(struct lprof_status, trampoline) },
 	{ LPROF_IOC_SETUP, do_setup, sizeof(struct lprof_setup), true },
 	{ LPROF_IOC_SYMBOLS, do_symbols, sizeof(struct lprof_symbols), true },
 	{ LPROF_IOC_START, do_start, sizeof(struct lprof_start), true,

@@ -193,8 +193,6 @@ static int begin(struct lprof_recording *recording, struct lprof_start *start)
 	start->failed_event = 0;
 	if (recording->state != LPROF_STATE_READY)
 		return lprof_error(start->error, -EBUSY, "this recording has been started before");
-	if (start->reserved)
-		return lprof_error(start->error, -EINVAL, "a reserved member is not zero");
 	if (start->flags & ~START_FLAGS)
 		return lprof_error(start->error, -EINVAL, "unknown flags %#x", start->flags);
 

@@ -64,6 +64,8 @@ static bool is_needed(const struct lprof_cpu *cpu, enum lprof_batch kind, enum l
 		return recording->hooked && recording->filter.rejects;
 	case LPROF_BATCH_DETOUR:
 		return recording->hooked && notes;
+	case LPROF_BATCH_ARGUMENTS:
+		return false;
 	case LPROF_BATCH_PROBE:
 		return notes;
 	case LPROF_BATCH_BARE_PROBE:

@@ -97,6 +97,16 @@ enum lprof_mode {
 	LPROF_MODE_RING, /* a full ring drops its oldest block */
 };
 
+/* Whether LPROF_START_TRAMPOLINE can work. A module that is older than the flag leaves this 0. */
+enum lprof_trampoline_state {
+	LPROF_TRAMPOLINE_UNKNOWN,
+	LPROF_TRAMPOLINE_READY,
+	LPROF_TRAMPOLINE_NOT_LOADED, /* load LPROF_TRAMPOLINE_MODULE first */
+	LPROF_TRAMPOLINE_UNSUPPORTED, /* by this kernel; START's error says what it lacks */
+};
+
+#define LPROF_TRAMPOLINE_MODULE "lprof_trampoline"
+
 /* From "stop" on, this describes the last recording when there is none now. */
 struct lprof_status {
 	__u32 size;
@@ -119,6 +129,12 @@ struct lprof_status {
 	__u64 skipped; /* calls and samples of NMIs that arrived inside a note */
 	__u64 side_lost; /* messages that found the side ring full */
 	struct lprof_text report; /* size is 0 until the reader has sent it */
+	/* The first release's struct ends here. */
+	__u32 trampoline; /* enum lprof_trampoline_state; it is about the kernel, not a recording */
+	__u32 reserved;
+	/* Calls that the trampoline did not record. Warnings in the side ring repeat these. */
+	__u64 shared_calls; /* another tracer had the same hook site */
+	__u64 deep_calls; /* too little of the stack was left */
 };
 
 enum lprof_source {
@@ -188,6 +204,8 @@ struct lprof_symbols {
 #define LPROF_START_HANDOFFS (1U << 6) /* and the notes of migrations, work items and requests */
 #define LPROF_START_USER_STACKS (1U << 7) /* see <lprof/unwind.h> */
 #define LPROF_START_CGROUP (1U << 8) /* only the tasks in "cgroup_fd" and below; "pids" is empty */
+#define LPROF_START_TRAMPOLINE (1U << 9) /* hook with it, not fgraph; see struct lprof_callee */
+#define LPROF_START_RETVALS (1U << 10) /* exits carry the return register; needs the trampoline */
 
 #define LPROF_FAILED_SAMPLING (~0ULL)
 
@@ -212,6 +230,24 @@ struct lprof_pattern {
 	__u8 use;
 	__u8 flags;
 	char globs[]; /* "function\0module\0"; the next pattern follows at once */
+};
+
+#define LPROF_MAX_STACK_WORDS 10
+#define LPROF_CALLEE_ARGUMENTS (1U << 0) /* LPROF_NOTE_ARGUMENTS follows each recorded entry */
+
+/*
+ * The trampoline calls a function from a frame of its own, and so has to copy the arguments that
+ * are on the stack. Too low a count here corrupts them, and the module cannot check it.
+ *
+ * Of the functions that the filter or a PERIOD chooses, only those with such an entry are hooked.
+ * A root or a trigger without one is refused. The module knows its calibration targets and the
+ * interrupt brackets itself. A kernel module that comes after SETUP is never hooked, and gets a
+ * warning if the filter would have chosen any of its functions.
+ */
+struct lprof_callee {
+	__u64 address; /* of a hookable symbol; any order, and an alias may repeat it */
+	__u32 stack_words; /* 8-byte words of stack arguments, at most LPROF_MAX_STACK_WORDS */
+	__u32 flags;
 };
 
 /*
@@ -245,7 +281,8 @@ struct lprof_start {
 	__u64 pattern_bytes;
 	__u64 event_filters; /* 0, or a __u64 for each event: 0, or its filter as tracefs takes it */
 	__s32 cgroup_fd; /* a directory of cgroup v2 */
-	__u32 reserved;
+	__u32 nr_callees; /* at most LPROF_MAX_FUNCTIONS; 0 without LPROF_START_TRAMPOLINE */
+	__u64 callees; /* struct lprof_callee[] */
 };
 
 #define LPROF_MAX_LEASE_NS 10000000000ULL

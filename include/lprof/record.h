@@ -21,6 +21,7 @@
  *		LPROF_COUNT_INVALID. A delta over LPROF_COUNT_TRUST_MS may have wrapped.
  * depth	Frames below this call on the kernel's shadow stack. Frames of other
  *		tracers and of earlier recordings count too, so it is only a hint.
+ *		The trampoline keeps no such stack, and writes LPROF_DEPTH_UNKNOWN.
  * rejected	How many calls -g and --depth have turned away on this CPU, modulo
  *		2^19. It moves by less than that between two readings.
  * nmi/irq/soft	The context; the highest bit set is the level. Some functions
@@ -78,6 +79,8 @@ enum lprof_kind {
 #define LPROF_IN_HARDIRQ (1U << 30)
 #define LPROF_IN_NMI (1U << 31)
 #define LPROF_IN_INTERRUPT (LPROF_IN_SOFTIRQ | LPROF_IN_HARDIRQ | LPROF_IN_NMI)
+
+#define LPROF_DEPTH_UNKNOWN 0xffU
 
 #define LPROF_INFO_DEPTH(info) ((info)&0xffU)
 #define LPROF_INFO_KIND(info) (((info) >> LPROF_KIND_SHIFT) & 3U)
@@ -145,7 +148,8 @@ enum lprof_note_type {
 	LPROF_NOTE_USER_COPY,
 	/*
 	 * Follows the entry of a function that --args chose. arg: that entry's "what". data: a __u64
-	 * for each argument register, in the order of the calling convention.
+	 * for each argument register, in the order of the calling convention: 6 on x86-64 and 8 on
+	 * arm64. An interrupt's records may come between the two. BATCH_ARGUMENTS.
 	 */
 	LPROF_NOTE_ARGUMENTS,
 };

@@ -141,6 +141,7 @@ enum lprof_batch {
 	LPROF_BATCH_BARE_PROBE,
 	/* The same with one probe, which x86 calls directly. Only where wake-ups are recorded. */
 	LPROF_BATCH_LONE_PROBE,
+	LPROF_BATCH_ARGUMENTS, /* as EMPTY, with LPROF_NOTE_ARGUMENTS; only with --args */
 	LPROF_BATCH_KINDS,
 };
 
