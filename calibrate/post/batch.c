@@ -11,6 +11,7 @@ struct batch_walk {
 	uint32_t invalid; /* a bit per column */
 	bool foreign;
 	uint64_t total[OVERHEAD_MAX_COLUMNS], spans[OVERHEAD_MAX_COLUMNS];
+	uint64_t in_notes[OVERHEAD_MAX_COLUMNS];
 	uint64_t depth, calls, top_calls, top_rejected, notes, stamps;
 };
 
@@ -42,6 +43,8 @@ static void batch_advance(struct batch_walk *walk, const struct lprof_slot *slot
 		walk->total[column] += delta;
 		if (in_span)
 			walk->spans[column] += delta;
+		if (LPROF_INFO_KIND(last->info) == LPROF_KIND_NOTE)
+			walk->in_notes[column] += delta;
 	}
 	if (!in_span)
 		walk->top_rejected +=
@@ -85,6 +88,7 @@ static bool batch_is_pure(const struct batch_walk *walk, uint32_t kind, uint64_t
 	case LPROF_BATCH_NESTED:
 		return walk->calls == 2 * turns && walk->top_calls == turns && !walk->notes;
 	case LPROF_BATCH_DETOUR:
+	case LPROF_BATCH_ARGUMENTS:
 		return walk->calls == turns && walk->notes == turns;
 	case LPROF_BATCH_PROBE:
 	case LPROF_BATCH_BARE_PROBE:
@@ -100,11 +104,11 @@ void batch_spoil(struct batch_turn *turn)
 {
 	*turn = (struct batch_turn){ 0 };
 	for (unsigned int column = 0; column < OVERHEAD_MAX_COLUMNS; column++)
-		turn->total[column] = turn->spans[column] = NAN;
+		turn->total[column] = turn->spans[column] = turn->notes[column] = NAN;
 }
 
-void batch_measure(const struct trace_batch *batch, unsigned int columns, struct batch_turn *turn,
-		   uint32_t *clock_step)
+void batch_measure(const struct trace_batch *batch, unsigned int columns, bool retvals,
+		   struct batch_turn *turn, uint32_t *clock_step)
 {
 	struct batch_walk walk = {
 		.columns = columns,
@@ -112,10 +116,11 @@ void batch_measure(const struct trace_batch *batch, unsigned int columns, struct
 		.clock_step = *clock_step,
 	};
 	uint32_t slot_bytes = LPROF_SLOT_BYTES(columns - 1);
+	uint32_t exit_bytes = slot_bytes + (retvals ? LPROF_RETVAL_BYTES : 0);
 	double turns = batch->iterations;
 
 	for (const struct lprof_slot *slot = batch->run.first; slot < batch->run.end;
-	     slot = record_next(slot, slot_bytes))
+	     slot = record_slot(slot, record_length(slot, slot_bytes, exit_bytes)))
 		batch_step(&walk, slot, slot_bytes);
 
 	batch_spoil(turn);
@@ -129,5 +134,6 @@ void batch_measure(const struct trace_batch *batch, unsigned int columns, struct
 			continue;
 		turn->total[column] = walk.total[column] / turns;
 		turn->spans[column] = walk.spans[column] / turns;
+		turn->notes[column] = walk.in_notes[column] / turns;
 	}
 }

@@ -20,6 +20,7 @@ const char *overhead_kind_name(enum overhead_kind kind)
 		[OVERHEAD_BARE_PROBE] = "bare_probe",
 		[OVERHEAD_LONE_PROBE] = "lone_probe",
 		[OVERHEAD_EVENT] = "event",
+		[OVERHEAD_ARGUMENTS] = "arguments",
 	};
 
 	return names[kind];

@@ -19,6 +19,7 @@ static const enum lprof_batch term_batches[ROUND_TERMS] = {
 	[OVERHEAD_EVENT] = LPROF_BATCH_EVENT,
 	[OVERHEAD_BARE_PROBE] = LPROF_BATCH_BARE_PROBE,
 	[OVERHEAD_LONE_PROBE] = LPROF_BATCH_LONE_PROBE,
+	[OVERHEAD_ARGUMENTS] = LPROF_BATCH_ARGUMENTS,
 	[ROUND_NESTED] = LPROF_BATCH_NESTED,
 	[ROUND_OVERLAP] = LPROF_BATCH_CHAIN,
 };
@@ -57,6 +58,8 @@ static void round_solve(const struct rounds *rounds, unsigned int column, double
 	terms[ROUND_NESTED] = (total[LPROF_BATCH_NESTED] - total[LPROF_BATCH_NESTED_TWIN]) / 2;
 	terms[ROUND_OVERLAP] =
 		terms[OVERHEAD_OUTER] - (total[LPROF_BATCH_CHAIN] - total[LPROF_BATCH_CHAIN_TWIN]);
+	terms[OVERHEAD_ARGUMENTS] = total[LPROF_BATCH_ARGUMENTS] - total[LPROF_BATCH_EMPTY] -
+				    batches[LPROF_BATCH_ARGUMENTS].notes[column];
 
 	outer = terms[OVERHEAD_OUTER] - inner;
 	terms[OVERHEAD_DETOUR] =
@@ -156,7 +159,8 @@ bool rounds_add(struct rounds *rounds, const struct trace_batch *batch)
 	}
 	rounds->open_kinds |= 1U << batch->kind;
 	rounds->open.turns = MIN(rounds->open.turns, batch->iterations);
-	batch_measure(batch, rounds->columns, &rounds->batches[batch->kind], &rounds->clock_step);
+	batch_measure(batch, rounds->columns, rounds->retvals, &rounds->batches[batch->kind],
+		      &rounds->clock_step);
 	return true;
 }
 

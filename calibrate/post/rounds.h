@@ -28,6 +28,7 @@ struct round {
 
 struct rounds {
 	unsigned int columns, most;
+	bool retvals; /* exits carry them; set it after rounds_init() */
 	VEC(struct round) kept;
 	uint32_t seen;
 	uint32_t clock_step;

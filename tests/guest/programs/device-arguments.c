@@ -48,7 +48,7 @@ static void check_sizes(int fd)
 	} grown = { .status.size = sizeof(grown) };
 
 	check_size(fd, "STATUS", LPROF_IOC_STATUS, sizeof(struct lprof_status),
-		   sizeof(struct lprof_status));
+		   offsetof(struct lprof_status, trampoline));
 	check_size(fd, "SETUP", LPROF_IOC_SETUP, sizeof(struct lprof_setup),
 		   sizeof(struct lprof_setup));
 	check_size(fd, "SYMBOLS", LPROF_IOC_SYMBOLS, sizeof(struct lprof_symbols),
