@@ -2,6 +2,7 @@
 /* Numbers mapped files by their inodes, lends them to the reader, and keeps what it sends back. */
 #include <linux/file.h>
 #include <linux/fs.h>
+#include <linux/irq_work.h>
 #include <linux/jhash.h>
 #include <linux/pid_namespace.h>
 #include <linux/sched.h>
@@ -33,6 +34,8 @@ struct object {
 struct objects {
 	u32 count;
 	size_t table_bytes;
+	struct irq_work wake;
+	wait_queue_head_t *reader;
 	DECLARE_BITMAP(wanted, LPROF_MAX_OBJECTS);
 	u16 buckets[BUCKETS];
 	struct object by_id[LPROF_MAX_OBJECTS];
@@ -60,13 +63,20 @@ static void unlock_objects(unsigned long flags)
 	raw_local_irq_restore(flags);
 }
 
-int lprof_objects_create(char *error)
+static void wake_reader(struct irq_work *work)
+{
+	wake_up_interruptible(container_of(work, struct objects, wake)->reader);
+}
+
+int lprof_objects_create(wait_queue_head_t *reader, char *error)
 {
 	struct objects *new = lprof_memory_alloc(sizeof(*new), NUMA_NO_NODE);
 
 	if (!new)
 		return lprof_no_memory(error, "the table of mapped files");
 	new->count = LPROF_OBJECT_VDSO + 1;
+	new->reader = reader;
+	init_irq_work(&new->wake, wake_reader);
 	mutex_lock(&ioctl_lock);
 	objects = new;
 	mutex_unlock(&ioctl_lock);
@@ -79,6 +89,7 @@ void lprof_objects_destroy(void)
 
 	mutex_lock(&ioctl_lock);
 	if (objects) {
+		irq_work_sync(&objects->wake);
 		for (object = objects->by_id; object < objects->by_id + objects->count; object++) {
 			if (object->file)
 				fput(object->file);
@@ -154,8 +165,10 @@ void lprof_object_put(u32 id)
 
 void lprof_object_want(u32 id)
 {
-	if (id && !test_bit(id, objects->wanted) && !test_and_set_bit(id, objects->wanted))
-		atomic_inc(&unanswered);
+	if (!id || test_bit(id, objects->wanted) || test_and_set_bit(id, objects->wanted))
+		return;
+	atomic_inc(&unanswered);
+	irq_work_queue(&objects->wake);
 }
 
 const struct lprof_unwind_table *lprof_object_table(u32 id)

@@ -4,6 +4,7 @@
 #define LPROF_USER_OBJECTS_H
 
 #include <linux/types.h>
+#include <linux/wait.h>
 
 #include <lprof/unwind.h>
 
@@ -18,7 +19,7 @@ struct lprof_unwind_table {
 };
 
 /* Destroy them after a failure too. They outlast the stop, as the reader may still need some. */
-int lprof_objects_create(char *error);
+int lprof_objects_create(wait_queue_head_t *reader, char *error);
 void lprof_objects_destroy(void);
 
 /*

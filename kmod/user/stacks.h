@@ -3,6 +3,7 @@
 #ifndef LPROF_USER_STACKS_H
 #define LPROF_USER_STACKS_H
 
+#include "recording.h"
 #include "user/follow.h"
 #include "user/mappings.h"
 #include "user/objects.h"
@@ -11,9 +12,11 @@
 /* Before the tasks are followed. Destroy them after a failure too. */
 static inline int lprof_user_stacks_create(const struct cpumask *cpus, char *error)
 {
-	return lprof_objects_create(error)	    ?:
-		       lprof_mappings_create(error) ?:
-						      lprof_unwinders_create(cpus, error);
+	int err = lprof_objects_create(&lprof_waiters, error);
+
+	if (!err)
+		err = lprof_mappings_create(error);
+	return err ?: lprof_unwinders_create(cpus, error);
 }
 
 /* Once no hook, event or probe can run. The objects stay until lprof_objects_destroy(). */

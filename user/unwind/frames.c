@@ -14,7 +14,7 @@
 #include "trace/reader.h"
 
 #define MOST_CACHED (1U << 20)
-#define JIT_MODULE "[jit]"
+#define JIT_MODULE "jit"
 
 struct label {
 	char text[2 * (TRACE_MOST_NAME_BYTES + 1)];
@@ -49,10 +49,13 @@ static struct label label_in_object(const struct object *object, uint64_t offset
 	const char *name = function_names_find(&object->functions, address);
 	size_t starts = layout_starts_up_to(&object->layout, address);
 	char unnamed[TRACE_MOST_NAME_BYTES], *demangled;
+	enum lprof_cfa kind = unwind_table_find(&object->table, offset).cfa;
 	struct label label;
 
+	if (kind == LPROF_CFA_SIGNAL)
+		return label_of("[signal]", object->name);
 	if (!name) {
-		if (starts && unwind_table_find(&object->table, offset).cfa != LPROF_CFA_UNKNOWN)
+		if (starts && kind != LPROF_CFA_UNKNOWN)
 			address = object->layout.starts.data[starts - 1];
 		snprintf(unnamed, sizeof(unnamed), "%s+%#" PRIx64, object->name, address);
 		return label_of(unnamed, object->name);

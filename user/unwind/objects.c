@@ -18,7 +18,7 @@
 #define OWN_MACHINE EM_X86_64
 #endif
 
-#define VDSO_NAME "[vdso]"
+#define VDSO_NAME "vdso"
 #define DELETED " (deleted)"
 
 struct source {
@@ -58,6 +58,20 @@ static bool add_debug_names(struct object *object, const struct source *source)
 	return done;
 }
 
+static bool add_stub_names(struct object *object, Elf *elf)
+{
+	static const char *const sections[] = { ".plt", ".plt.got", ".plt.sec" };
+	GElf_Shdr header;
+
+	for (size_t i = 0; i < ARRAY_SIZE(sections); i++) {
+		if (layout_section(elf, sections[i], &header) &&
+		    !function_names_add(&object->functions,
+					(struct function_name){ header.sh_addr, header.sh_size, "[plt]", 0 }))
+			return false;
+	}
+	return true;
+}
+
 static bool object_fill(struct object *object, const struct source *source)
 {
 	GElf_Shdr symbols;
@@ -67,6 +81,7 @@ static bool object_fill(struct object *object, const struct source *source)
 		return object->name;
 	if (!layout_read(&object->layout, source->elf) ||
 	    !function_names_add_elf(&object->functions, source->elf) ||
+	    !add_stub_names(object, source->elf) ||
 	    (!layout_section(source->elf, ".symtab", &symbols) && !add_debug_names(object, source)))
 		return false;
 	function_names_sort(&object->functions);

@@ -23,6 +23,7 @@
 #define MOST_PATCHES 8
 
 static const struct lprof_rule unknown = { .cfa = LPROF_CFA_UNKNOWN };
+static const struct lprof_rule outermost = { .cfa = LPROF_CFA_OUTERMOST };
 
 /* A rule for code that has none of its own. */
 struct patch {
@@ -37,6 +38,7 @@ struct compiler {
 	Dwarf_CFI *sources[2]; /* .eh_frame and .debug_frame; either may be NULL */
 	struct patch patches[MOST_PATCHES];
 	size_t patch_count;
+	uint64_t entry;
 	struct map rules; /* by hash, to an index */
 	bool failed;
 };
@@ -81,9 +83,9 @@ static void list_patches(struct compiler *compiler, Elf *elf, uint64_t sigreturn
 		add_patch(compiler, sigreturn - ARM64_INSTRUCTION_BYTES,
 			  ARM64_INSTRUCTION_BYTES + SIGRETURN_BYTES,
 			  (struct lprof_rule){ .cfa = LPROF_CFA_SIGNAL });
+	compiler->entry = header.e_entry ?: UINT64_MAX;
 	if (header.e_entry)
-		add_patch(compiler, header.e_entry, ENTRY_BYTES,
-			  (struct lprof_rule){ .cfa = LPROF_CFA_OUTERMOST });
+		add_patch(compiler, header.e_entry, ENTRY_BYTES, outermost);
 	/* A new process takes a page fault on the first instruction of these two. */
 	if (layout_section(elf, ".init", &section))
 		add_patch(compiler, section.sh_addr, 1, rule_at_entry());
@@ -173,7 +175,8 @@ static void compile_segment(struct compiler *compiler)
 			}
 		}
 		fill_gap(compiler, done, first);
-		add_row(compiler, first, rule_from_frame(frame));
+		/* Entry code may take a few instructions to say that it has no caller. */
+		add_row(compiler, first, first == compiler->entry ? outermost : rule_from_frame(frame));
 		free(frame);
 		done = address = MIN(MAX(after, address + 1), end);
 	}
