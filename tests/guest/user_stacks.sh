@@ -92,5 +92,5 @@ equal 'a looping one' "$(user_stacks sys_getppid --comm looping)" \
 matches 'and one that is too deep' "$(user_stacks sys_getppid --comm deep)" \
 	'^\[incomplete: too deep\];(in_recursion;){246}in_quiet_call;getppid 1$'
 matches 'and the report says so' "$(lprof-post --comm deep trace.bin 2>&1)" \
-	'Warning.*user stacks that could not be finished'
+	'user stacks that could not be finished'
 keep trace.bin

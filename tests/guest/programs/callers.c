@@ -214,7 +214,7 @@ static FRAME void in_stepped(void)
 	while (waitpid(child, &status, 0) == child && WIFSTOPPED(status)) {
 		signal = WSTOPSIG(status) == SIGUSR1 ? SIGUSR1 : 0;
 		ptrace(PTRACE_SINGLESTEP, child, 0, signal);
-		steps++;
+		steps += WSTOPSIG(status) == SIGTRAP;
 	}
 	printf("%ld\n", steps);
 }
