@@ -206,7 +206,7 @@ static void review_role(void *unused)
 	lprof_note_write(LPROF_NOTE_TICK, 0, NULL, 0);
 }
 
-static DEFINE_PER_CPU(call_single_data_t, reviews) = { .func = review_role };
+static DEFINE_PER_CPU(call_single_data_t, reviews);
 
 static void follow_move(struct lprof_recording *recording, struct task_struct *task)
 {
@@ -214,8 +214,11 @@ static void follow_move(struct lprof_recording *recording, struct task_struct *t
 
 	choose_by_cgroup(&recording->tasks, task);
 	announce(recording, LPROF_TASK_MOVED, task, task->comm);
-	if (task != current && lprof_compat_task_on_cpu(task))
-		smp_call_function_single_async(cpu, per_cpu_ptr(&reviews, cpu));
+	if (task == current || !lprof_compat_task_on_cpu(task))
+		return;
+	/* A module's per-CPU data is not relocated, so this cannot be its initial value. */
+	per_cpu(reviews, cpu).func = review_role;
+	smp_call_function_single_async(cpu, per_cpu_ptr(&reviews, cpu));
 }
 
 static void on_move(void *data, struct cgroup *to, const char *path, struct task_struct *task,

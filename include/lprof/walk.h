@@ -34,6 +34,7 @@ LPROF_WALK_INLINE int lprof_walk_register(const void *source, __u16 number, __u6
 #endif
 
 #define LPROF_WALK_GO_ON (-1)
+#define LPROF_NEAR_BYTES 8192ULL
 
 /* A call that never returns can be the last instruction of its function. */
 LPROF_WALK_INLINE __u64 lprof_walk_place(const struct lprof_walk *walk)
@@ -70,9 +71,27 @@ LPROF_WALK_INLINE int lprof_walk_signal(struct lprof_walk *walk, const void *sou
 	return LPROF_WALK_GO_ON;
 }
 
+/*
+ * Whether an interrupted function has made no frame record, as in arm64's vDSO, which has no rules.
+ * If it has one, the link register is in it, or points just behind a call that the function made.
+ */
+LPROF_WALK_INLINE int lprof_walk_is_leaf(struct lprof_walk *walk, const void *source)
+{
+	__u64 link = LPROF_CODE_ADDRESS(walk->link), saved;
+
+	return !walk->called && link && link - walk->ip + LPROF_NEAR_BYTES > 2 * LPROF_NEAR_BYTES &&
+	       !lprof_walk_restore(source, &walk->fp, &walk->fp_at) &&
+	       !lprof_walk_read(source, walk->fp + 8, &saved) && LPROF_CODE_ADDRESS(saved) != link;
+}
+
 /* On arm64 a frame record need not be at the top of its frame, so "sp" is then only a lower bound. */
 LPROF_WALK_INLINE int lprof_walk_frame_pointer(struct lprof_walk *walk, const void *source)
 {
+	if (lprof_walk_is_leaf(walk, source)) {
+		walk->ip = LPROF_CODE_ADDRESS(walk->link);
+		walk->called = walk->rough = 1;
+		return LPROF_WALK_GO_ON;
+	}
 	if (lprof_walk_restore(source, &walk->fp, &walk->fp_at) || walk->fp < walk->sp ||
 	    walk->fp % 8 || lprof_walk_read(source, walk->fp + 8, &walk->ip) || !walk->ip)
 		return LPROF_STACK_NO_RULE;

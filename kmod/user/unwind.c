@@ -7,6 +7,8 @@
 #include <linux/sched/task_stack.h>
 #include <linux/uprobes.h>
 
+#include <asm/syscall.h>
+
 #include <lprof/walk.h>
 
 #include "error.h"
@@ -126,12 +128,14 @@ static noinline const struct cached_rule *look_up(struct unwinder *unwinder,
 
 /* Returns the number of frames. After LPROF_STACK_NO_TABLE, the copy's walk is where it stopped. */
 static u32 walk_stack(struct unwinder *unwinder, struct lprof_space space,
-		      const struct pt_regs *regs)
+		      struct pt_regs *regs)
 {
 	u64 *const first = unwinder->stack.frames, *frame = first;
 	struct lprof_walk walk = lprof_arch_first_frame(regs);
 	int end;
 
+	/* The signal trampoline ends with its system call, and another function may follow. */
+	walk.ip -= syscall_get_nr(current, regs) == __NR_rt_sigreturn;
 	do {
 		u64 address = lprof_walk_place(&walk);
 		struct cached_rule *place =

@@ -79,7 +79,7 @@ END
 )"
 lacks 'and is complete' "$stacks" 'incomplete'
 matches 'in the PLT' "$stacks" ';in_clock;\[plt\] '
-matches 'and in the vDSO' "$stacks" ';in_clock;clock_gettime;(vdso\+0x|_*(vdso|kernel)_clock_gettime|clock_gettime)'
+matches 'and in the vDSO' "$stacks" ';in_clock;clock_getres;(__kernel_)?clock_getres '
 
 equal 'an unmapped stack ends the walk' "$(user_stacks sys_getppid --comm unmapped)" \
 	'[incomplete: unreadable stack];in_wild_sp 1'

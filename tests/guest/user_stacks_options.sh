@@ -11,8 +11,7 @@ refused 'without calls, events or samples they have no place' 2 'needs -t or --s
 
 # sampled_percent PATTERN: of the samples in the program, those of functions that match.
 sampled_percent() {
-	report "[.samples[] | { name, samples }] | ([.[] | select(.name | test(\"$1\")).samples] | add // 0) * 100 /
-		(map(.samples) | add)" --view samples --top 0 --comm callers
+	report "[.functions[] | select(.name | test(\"$1\")).percent] | add // 0" --view samples --top 0 --comm callers
 }
 
 lprofctl record --user-stacks -f handle_mm_fault --sample 500:timer -- callers spin
@@ -35,7 +34,7 @@ equal 'the flight recorder names programs that have gone' "$(user_stacks sys_get
 lprofctl record --user-stacks -f '*sys_getppid' --every 1s -o part.bin -- \
 	sh -c 'callers known; sleep 2; callers known' >expected
 equal 'each file of a rotation has its own frames' \
-	"$(for file in part.bin.*; do cp "$file" trace.bin && user_stacks sys_getppid; done | as_callers_prints)" \
+	"$(for file in part.bin.*; do cp "$file" trace.bin && user_stacks sys_getppid --comm callers; done | as_callers_prints)" \
 	"$(sort expected)"
 
 callers repeat 3 100000000 >/dev/null &

@@ -115,13 +115,6 @@ struct lprof_rule rule_from_frame(Dwarf_Frame *frame)
 		rule.ra_offset = (int32_t)place;
 	else
 		rule.ra_register = saved == SAVED_IN_REGISTER ? place : ra;
-#ifdef __aarch64__
-	/* glibc's lazy binding on arm64 omits from its CFA the two words that the PLT has pushed. */
-	if (rule.ra_offset == 8 && rule.cfa_offset < INT32_MAX - 16) {
-		rule.cfa_offset += 16;
-		rule.ra_offset = -8;
-	}
-#endif
 	rule.fp_offset = stack_offset(frame, REGISTER_FP, INT32_MAX);
 	rule.bx_offset = (int16_t)stack_offset(frame, REGISTER_BX, INT16_MAX);
 	return rule;

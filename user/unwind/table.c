@@ -39,6 +39,7 @@ struct compiler {
 	struct patch patches[MOST_PATCHES];
 	size_t patch_count;
 	uint64_t entry;
+	uint64_t last_bare_row; /* its address, if the last row had saved no return address */
 	struct map rules; /* by hash, to an index */
 	bool failed;
 };
@@ -124,6 +125,36 @@ static void fill_gap(struct compiler *compiler, uint64_t start, uint64_t end)
 	}
 }
 
+/*
+ * glibc's lazy binding on arm64 omits from its CFA the two words that the PLT has pushed, and so has
+ * its return address above the CFA. Its first row says nothing of them at all.
+ */
+static void mend_lazy_binding(struct compiler *compiler, uint64_t address, struct lprof_rule *rule)
+{
+	const struct lprof_rule pushed = { .cfa_offset = 16, .ra_offset = -8 };
+	uint64_t previous = address - ARM64_INSTRUCTION_BYTES;
+
+	if (rule->cfa != LPROF_CFA_SP || rule->ra_offset != 8 || rule->cfa_offset > INT16_MAX)
+		return;
+	if (!rule->cfa_offset && compiler->last_bare_row == previous &&
+	    previous >= compiler->segment->address)
+		add_row(compiler, previous, pushed);
+	rule->cfa_offset += pushed.cfa_offset;
+	rule->ra_offset = pushed.ra_offset;
+	if (!rule->cfa_offset)
+		*rule = rule_at_entry();
+}
+
+static void add_frame(struct compiler *compiler, uint64_t address, Dwarf_Frame *frame)
+{
+	struct lprof_rule rule = rule_from_frame(frame);
+
+	mend_lazy_binding(compiler, address, &rule);
+	/* Entry code may take a few instructions to say that it has no caller. */
+	add_row(compiler, address, address == compiler->entry ? outermost : rule);
+	compiler->last_bare_row = rule.ra_offset ? 0 : address;
+}
+
 /* The caller frees it. */
 static Dwarf_Frame *frame_at(const struct compiler *compiler, uint64_t address)
 {
@@ -175,8 +206,7 @@ static void compile_segment(struct compiler *compiler)
 			}
 		}
 		fill_gap(compiler, done, first);
-		/* Entry code may take a few instructions to say that it has no caller. */
-		add_row(compiler, first, first == compiler->entry ? outermost : rule_from_frame(frame));
+		add_frame(compiler, first, frame);
 		free(frame);
 		done = address = MIN(MAX(after, address + 1), end);
 	}

@@ -182,11 +182,12 @@ static FRAME int in_leaf(void)
 	return sink++;
 }
 
+/* Step by step, a reading of the time would be out of date every time, and be tried again. */
 static FRAME int in_clock(void)
 {
-	struct timespec now;
+	struct timespec resolution;
 
-	return clock_gettime(CLOCK_MONOTONIC, &now);
+	return clock_getres(CLOCK_MONOTONIC, &resolution);
 }
 
 static FRAME void in_steps(void)
@@ -228,14 +229,14 @@ void in_wild_sp(void *pointer), in_wild_fp(void *pointer);
 #define NUMBER(macro) STRING(macro)
 #ifdef __aarch64__
 #define WILD(name, base)                                                                      \
-	".type " #name ", %function\n" #name ": .cfi_startproc; mov x9, sp; mov x10, x29\n"   \
+	".globl " #name "; .type " #name ", %function\n" #name ": .cfi_startproc; mov x9, sp; mov x10, x29\n"   \
 	".cfi_def_cfa " #base ", 16; .cfi_offset x29, -16; .cfi_offset x30, -8\n"             \
 	"mov sp, x0; mov x29, x0; mov x8, " NUMBER(SYS_getppid) "; svc 0\n"                   \
 	"mov sp, x9; mov x29, x10; ret; .cfi_endproc; .size " #name ", . - " #name "\n"
 __asm__(".text\n.balign 4\n" WILD(in_wild_sp, sp) WILD(in_wild_fp, x29));
 #else
 #define WILD(name, base)                                                                      \
-	".type " #name ", @function\n" #name ": .cfi_startproc; mov %rsp, %r8; mov %rbp, %r9\n" \
+	".globl " #name "; .type " #name ", @function\n" #name ": .cfi_startproc; mov %rsp, %r8; mov %rbp, %r9\n" \
 	".cfi_def_cfa %" #base ", 16; .cfi_offset %rbp, -16\n"                                \
 	"mov %rdi, %rsp; mov %rdi, %rbp; mov $" NUMBER(SYS_getppid) ", %eax; syscall\n"       \
 	"mov %r8, %rsp; mov %r9, %rbp; ret; .cfi_endproc; .size " #name ", . - " #name "\n"
