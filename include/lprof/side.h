@@ -69,6 +69,8 @@ struct lprof_side_gone {
 #define LPROF_SYMBOL_HOOKABLE (1U << 1)
 /* A kprobe, BPF program or live patch shares the hook site, which lengthens its path. */
 #define LPROF_SYMBOL_SHARED (1U << 2)
+/* The filter chose it, but the trampoline cannot tell that its stack arguments are safe. */
+#define LPROF_SYMBOL_LEFT_OUT (1U << 3)
 
 /*
  * A symbol holds from its message's time, which is 0 if it predates the recording,
