@@ -13,6 +13,7 @@ fetch_packages() {
 	# Interpreters and Debian's own machinery are large, and no guest runs them.
 	packages=$(apt_closure bookworm "${kernel[arch]}" "${@:1:$#-1}" |
 		grep -vxE 'dpkg|tar|debconf|perl|perl-base|perl-modules.*|python3.*')
+	packages=$(printf '%s\n' "$packages" "${@:1:$#-1}" | sort -u)
 	# shellcheck disable=SC2086 # a list of names
 	apt_unpack bookworm "${kernel[arch]}" "$dir" $packages
 	# An absolute link would lead the linker out of the tree, to this machine's libraries.
@@ -142,8 +143,10 @@ add_stock_module() {
 
 # add_package ROOT PACKAGE: adds its programs and libraries, replacing none that are there.
 add_package() {
-	local dir=$cache/package/$2-${kernel[arch]}
+	local dir=$cache/package/$2-${kernel[arch]} unused=(gconv usr/include '*.a')
 
+	# Its JIT compiler is 200 MB, and it runs without.
+	[[ $2 != postgresql-* ]] || unused+=('libLLVM*' 'libz3*' bitcode usr/share/i18n)
 	cached "$dir" fetch_packages "$2"
-	tar -c -C "$dir" --exclude={gconv,usr/include,'*.a'} usr | tar -x -C "$1" --skip-old-files
+	tar -c -C "$dir" "${unused[@]/#/--exclude=}" usr | tar -x -C "$1" --skip-old-files
 }
