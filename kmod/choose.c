@@ -7,7 +7,7 @@
  */
 #include "choose.h"
 #include "note.h"
-#include "recording.h"
+#include "state.h"
 #include "trigger.h"
 #include "user/unwind.h"
 
@@ -48,18 +48,11 @@ static __always_inline void count_rejected(struct lprof_writer *writer)
 		lprof_note_write(LPROF_NOTE_SYNC, 0, NULL, 0);
 }
 
-/* A binary search that takes the same steps whatever it finds. */
 static __always_inline bool is_root(const struct lprof_filter *filter, unsigned long site)
 {
 	const struct lprof_roots *roots = READ_ONCE(filter->roots);
-	const unsigned long *root = roots->sites;
-	unsigned int left, half;
 
-	for (left = roots->count; left > 1; left -= half) {
-		half = left / 2;
-		root += half & -(unsigned int)(root[half] <= site);
-	}
-	return !left || *root == site;
+	return !roots->count || lprof_sites_search(roots->sites, roots->count, site);
 }
 
 /* One way for every reason to turn a call away, since calibration prices only one. */
@@ -73,10 +66,10 @@ static __always_inline bool is_wanted(const struct lprof_cpu *cpu, unsigned long
 	return inside & -shallow;
 }
 
-static LPROF_ENTRY_HOOK(lprof_choose_entry)
+static int lprof_choose_entry(unsigned long site, const unsigned long *registers, u32 depth)
 {
 	const struct lprof_filter *filter = &recording->filter;
-	bool bracket = is_among(call->func, filter->brackets, LPROF_BRACKETS);
+	bool bracket = is_among(site, filter->brackets, LPROF_BRACKETS);
 	struct lprof_task *task;
 	struct lprof_cpu *cpu;
 	int recorded;
@@ -92,15 +85,15 @@ static LPROF_ENTRY_HOOK(lprof_choose_entry)
 	if (unlikely(context < cpu->writer.floor))
 		goto unwanted;
 
-	if (!bracket && !is_wanted(cpu, call->func, task->depth)) {
+	if (!bracket && !is_wanted(cpu, site, task->depth)) {
 		count_rejected(&cpu->writer);
 		goto unwanted;
 	}
 	if (unlikely(!(task->depth | context | bracket)) && recording->user_stacks)
 		lprof_unwind_note();
-	if (unlikely(is_trigger(filter, call->func)))
+	if (unlikely(is_trigger(filter, site)))
 		lprof_stopwatch_start(filter->stopwatches, task->depth);
-	recorded = filter->record->entry(LPROF_HOOK_ARGS(call));
+	recorded = filter->record->entry(site, registers, depth);
 	task->depth += recorded && !bracket;
 	preempt_enable_notrace();
 	return recorded;
@@ -111,7 +104,7 @@ unwanted:
 	return 0;
 }
 
-static LPROF_EXIT_HOOK(lprof_choose_exit)
+static void lprof_choose_exit(unsigned long site, unsigned long value, u32 depth)
 {
 	const struct lprof_filter *filter = &recording->filter;
 	struct lprof_task *task;
@@ -120,10 +113,10 @@ static LPROF_EXIT_HOOK(lprof_choose_exit)
 	task = lprof_task_of(&recording->tasks, current);
 	/* Exits left over from an earlier recording come at depth 0. */
 	task->depth -=
-		min_t(u8, task->depth, !is_among(call->func, filter->brackets, LPROF_BRACKETS));
-	filter->record->exit(LPROF_HOOK_ARGS(call));
+		min_t(u8, task->depth, !is_among(site, filter->brackets, LPROF_BRACKETS));
+	filter->record->exit(site, value, depth);
 
-	if (unlikely(is_trigger(filter, call->func)) &&
+	if (unlikely(is_trigger(filter, site)) &&
 	    lprof_stopwatch_stop(filter->stopwatches, task->depth) > filter->trigger_ticks &&
 	    !atomic_read(&recording->pause)) {
 		lprof_note_write(LPROF_NOTE_TRIGGER, 0, NULL, 0);

@@ -7,8 +7,9 @@
 
 #include "calibrate/kernel/pass.h"
 #include "error.h"
+#include "hook/stack.h"
 #include "note.h"
-#include "recording.h"
+#include "state.h"
 
 #define FLUSH_SETTLE_US 500
 
@@ -30,6 +31,7 @@ int lprof_cpus_create(struct lprof_recording *recording, struct lprof_setup *set
 	struct lprof_cpu *cpu;
 	int err;
 
+	lockdep_assert_held(&lprof_lock);
 	cpumask_clear(&came_online);
 	/* Whoever leaves out a CPU that is online has chosen, and expects no others. */
 	cpumask_copy(&accounted_for, cpumask_subset(cpu_online_mask, recording->cpus) ?
@@ -60,6 +62,7 @@ void lprof_cpus_destroy(struct lprof_recording *recording)
 	struct lprof_cpu *cpu;
 	unsigned int id;
 
+	lockdep_assert_held(&lprof_lock);
 	for_each_cpu(id, recording->cpus) {
 		cpu = per_cpu_ptr(&lprof_cpus, id);
 		lprof_columns_close(cpu->writer.columns);
@@ -73,6 +76,7 @@ static void open_gate(void *unused)
 {
 	struct lprof_cpu *cpu = lprof_this_cpu();
 
+	lockdep_assert_irqs_disabled();
 	if (cpu->stale || !this_cpu_read(present))
 		return;
 	cpu->max_depth = cpu->recording->filter.depth;
@@ -90,16 +94,23 @@ static void close_gate(void *unused)
 
 void lprof_cpus_open_gates(struct lprof_recording *recording)
 {
+	lockdep_assert_held(&lprof_lock);
 	on_each_cpu_mask(recording->cpus, open_gate, NULL, true);
 }
 
 void lprof_cpus_close_gates(struct lprof_recording *recording)
 {
+	lockdep_assert_held(&lprof_lock);
 	on_each_cpu_mask(recording->cpus, close_gate, NULL, true);
 }
 
 void lprof_cpus_start(struct lprof_recording *recording)
 {
+	unsigned int id;
+
+	lockdep_assert_held(&lprof_lock);
+	for_each_cpu(id, recording->cpus)
+		per_cpu(lprof_cpus, id).ring.exit_bytes = recording->exit_bytes;
 	lprof_calibrate_cpus(recording, recording->cpus, LPROF_PHASE_START);
 	recording->started = lprof_clock();
 	lprof_cpus_open_gates(recording);
@@ -107,6 +118,7 @@ void lprof_cpus_start(struct lprof_recording *recording)
 
 void lprof_cpus_stop(struct lprof_recording *recording)
 {
+	lockdep_assert_held(&lprof_lock);
 	lprof_cpus_close_gates(recording);
 	recording->stopped = lprof_clock();
 	if (atomic_read(&recording->stop) != LPROF_STOP_UNHOOKED)
@@ -164,6 +176,7 @@ void lprof_cpus_flush(struct lprof_recording *recording)
 	struct lprof_cpu *cpu;
 	unsigned int id;
 
+	lockdep_assert_held(&lprof_lock);
 	cpus_read_lock();
 	for_each_cpu(id, recording->cpus) {
 		cpu = per_cpu_ptr(&lprof_cpus, id);
@@ -191,6 +204,7 @@ void lprof_cpus_publish(struct lprof_recording *recording)
 	struct lprof_cpu *cpu;
 	unsigned int id;
 
+	lockdep_assert_held(&lprof_lock);
 	for_each_cpu(id, recording->cpus) {
 		cpu = per_cpu_ptr(&lprof_cpus, id);
 		lprof_ring_publish(&cpu->ring, &cpu->writer);
@@ -205,6 +219,7 @@ void lprof_cpus_revive(struct lprof_recording *recording)
 	u64 event;
 	u32 column;
 
+	lockdep_assert_held(&lprof_lock);
 	for_each_cpu(id, recording->cpus) {
 		cpu = per_cpu_ptr(&lprof_cpus, id);
 		if (!READ_ONCE(cpu->stale) || !READ_ONCE(per_cpu(present, id)))
@@ -244,6 +259,7 @@ void lprof_cpus_warn_of_latecomers(struct lprof_recording *recording)
 /* perf and tracepoints take the hotplug lock, so the real work waits for a worker. */
 static int come_online(unsigned int id)
 {
+	lprof_stack_locate();
 	WRITE_ONCE(per_cpu(lprof_cpus, id).stale, true);
 	WRITE_ONCE(per_cpu(present, id), true);
 	cpumask_set_cpu(id, &came_online);

@@ -5,6 +5,7 @@
 
 #include <linux/percpu.h>
 
+#include "missed.h"
 #include "ring.h"
 #include "writer.h"
 
@@ -23,6 +24,7 @@ struct lprof_cpu {
 	u32 counts[LPROF_MAX_COUNTERS]; /* at the last note */
 	u32 max_depth;
 	u32 samples; /* taken so far */
+	local_t missed[LPROF_MISS_KINDS]; /* counted by hooks */
 	bool idle; /* read by the tick */
 	bool stale; /* it went offline, which took its perf events away */
 	bool given_up; /* they could not be opened again, and a warning has said so */
@@ -47,7 +49,7 @@ static __always_inline struct lprof_cpu *lprof_this_cpu(void)
 int lprof_cpus_init(void);
 void lprof_cpus_exit(void);
 
-/* These need the recording's lock. */
+/* These need lprof_lock. */
 int lprof_cpus_create(struct lprof_recording *recording, struct lprof_setup *setup);
 void lprof_cpus_destroy(struct lprof_recording *recording);
 void lprof_cpus_start(struct lprof_recording *recording);

@@ -3,11 +3,16 @@
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
+#include "arguments.h"
 #include "calibrate/kernel/pass.h"
 #include "error.h"
 #include "filter.h"
+#include "hook/callees.h"
+#include "hook/trampoline.h"
 #include "hook/unexported.h"
+#include "lock.h"
 #include "record.h"
+#include "symbols.h"
 #include "trigger.h"
 
 /* Stands in for roots that have yet to be loaded. No function has it. */
@@ -117,34 +122,83 @@ static int set_triggers(struct lprof_filter *filter, struct lprof_start *start)
 	return to_sites(filter->triggers, start->nr_triggers, start->error);
 }
 
+bool lprof_filter_can_hook(const struct lprof_filter *filter, unsigned long site)
+{
+	return !filter->hooked.callees || lprof_callees_class(filter->hooked.callees, site) >= 0;
+}
+
+bool lprof_filter_has_arguments(const struct lprof_filter *filter)
+{
+	return filter->hooked.callees && filter->hooked.callees->arguments.count;
+}
+
+static int check_callees(const struct lprof_filter *filter, const struct lprof_sites *needed,
+			 char *error)
+{
+	unsigned int i;
+
+	for (i = 0; i < needed->count; i++) {
+		if (!lprof_filter_can_hook(filter, needed->sites[i]))
+			return lprof_error(error, -EINVAL,
+					   "the trampoline cannot hook %ps; --hook fgraph can",
+					   (void *)needed->sites[i]);
+	}
+	return 0;
+}
+
+/* The sites in @own are those of functions that are known to take no stack arguments. */
+static int set_callees(struct lprof_filter *filter, struct lprof_start *start,
+		       const unsigned long *own, unsigned int nr_own)
+{
+	struct lprof_callees *callees = lprof_callees_create(start, own, nr_own);
+
+	if (IS_ERR(callees))
+		return PTR_ERR(callees);
+	filter->hooked.callees = callees;
+	if (!callees->arguments.count)
+		return 0;
+	if (lprof_sites_append(&callees->arguments, &own[LPROF_ARGUMENTS_TARGET], 1))
+		return lprof_no_memory(start->error, "the function list");
+	lprof_sites_sort(&callees->arguments);
+	filter->record = lprof_arguments_hooks(&callees->arguments, filter->record);
+	return 0;
+}
+
 /* @needed collects the sites that are hooked whatever the user's list says. */
 static int choose_sites(struct lprof_filter *filter, struct lprof_start *start,
 			struct lprof_sites *needed)
 {
-	unsigned long targets[LPROF_CALIBRATION_TARGETS];
-	unsigned int nr_targets = lprof_calibration_targets(targets);
+	unsigned long own[LPROF_CALIBRATION_TARGETS + LPROF_BRACKETS];
+	unsigned int nr_own = lprof_calibration_targets(own);
 	const bool *used = filter->patterns.used;
 	int err;
 
-	err = to_sites(targets, nr_targets, start->error)			      ?:
+	err = to_sites(own, nr_own, start->error)			      ?:
 		      copy_sites(needed, start->roots, start->nr_roots, start->error) ?:
 		      copy_sites(&filter->hooked.list, start->functions, start->nr_functions,
 				 start->error);
 	if (err)
 		return err;
 
-	filter->canary = targets[0];
+	memcpy(own + nr_own, brackets, sizeof(brackets));
+	nr_own += LPROF_BRACKETS;
+	if (start->flags & LPROF_START_TRAMPOLINE) {
+		err = lprof_trampoline_check(start->error) ?: set_callees(filter, start, own, nr_own);
+		if (err)
+			return err;
+	}
+
+	filter->canary = own[0];
 	filter->planned = start->flags & LPROF_START_BUDGET;
 	filter->hooked.exclude =
 		start->flags & LPROF_START_EXCLUDE ||
 		(!start->nr_functions && !used[LPROF_USE_ONLY] && !filter->planned);
 	if (set_roots(filter, needed, used[LPROF_USE_ROOT]) ||
-	    lprof_sites_append(needed, targets, nr_targets) ||
-	    lprof_sites_append(needed, brackets, LPROF_BRACKETS) ||
+	    lprof_sites_append(needed, own, nr_own) ||
 	    lprof_sites_append(needed, filter->triggers, start->nr_triggers) ||
 	    insist(&filter->hooked, needed))
 		return lprof_no_memory(start->error, "the function list");
-	return 0;
+	return check_callees(filter, needed, start->error);
 }
 
 int lprof_filter_create(struct lprof_filter *filter, struct lprof_start *start,
@@ -154,6 +208,7 @@ int lprof_filter_create(struct lprof_filter *filter, struct lprof_start *start,
 	struct lprof_sites needed = {};
 	int err;
 
+	lockdep_assert_held(&lprof_lock);
 	if (start->depth > LPROF_MAX_DEPTH)
 		return lprof_error(start->error, -EINVAL, "the depth is over %u", LPROF_MAX_DEPTH);
 	err = lprof_patterns_create(&filter->patterns, start);
@@ -161,7 +216,7 @@ int lprof_filter_create(struct lprof_filter *filter, struct lprof_start *start,
 		return err;
 
 	memcpy(filter->brackets, brackets, sizeof(brackets));
-	filter->record = lprof_record_hooks(columns);
+	filter->record = lprof_record_hooks(columns, start->flags & LPROF_START_RETVALS);
 	filter->depth = start->depth ?: LPROF_MAX_DEPTH;
 	filter->rejects = start->depth || start->nr_roots || used[LPROF_USE_ROOT];
 	if (start->nr_triggers || used[LPROF_USE_TRIGGER])
@@ -174,7 +229,9 @@ int lprof_filter_create(struct lprof_filter *filter, struct lprof_start *start,
 
 void lprof_filter_destroy(struct lprof_filter *filter)
 {
+	lockdep_assert_held(&lprof_lock);
 	lprof_sites_free(&filter->hooked.list);
+	lprof_callees_destroy(filter->hooked.callees);
 	lprof_patterns_destroy(&filter->patterns);
 	kvfree(filter->roots);
 	kvfree(filter->stopwatches);
@@ -184,20 +241,7 @@ void lprof_filter_destroy(struct lprof_filter *filter)
 bool lprof_filter_is_trivial(const struct lprof_filter *filter)
 {
 	return filter->hooked.exclude && !filter->hooked.list.count && !filter->patterns.bytes &&
-	       !filter->roots->count && !filter->stopwatches;
-}
-
-/* Removes the sites whose addresses are now @module's, and says whether there were any. */
-static bool evict(struct lprof_sites *list, const struct module *module)
-{
-	unsigned int before = list->count, i;
-
-	list->count = 0;
-	for (i = 0; i < before; i++) {
-		if (!within_module(list->sites[i], module))
-			list->sites[list->count++] = list->sites[i];
-	}
-	return list->count != before;
+	       !filter->roots->count && !filter->stopwatches && !filter->hooked.callees;
 }
 
 static int update_roots(struct lprof_filter *filter, const struct module *module,
@@ -206,7 +250,7 @@ static int update_roots(struct lprof_filter *filter, const struct module *module
 	struct lprof_sites list = {};
 	int err = lprof_sites_append(&list, filter->roots->sites, filter->roots->count);
 
-	if (!err && (evict(&list, module) || new->count)) {
+	if (!err && (lprof_sites_evict(&list, module) || new->count)) {
 		lprof_sites_prune(&list);
 		err = lprof_sites_append(&list, new->sites, new->count) ?:
 			      set_roots(filter, &list, filter->roots->count);
@@ -239,7 +283,7 @@ static int update_hooked(struct lprof_hook_set *hooked, const struct module *mod
 	struct lprof_sites *roots = &matches[LPROF_USE_ROOT];
 	struct lprof_sites *triggers = &matches[LPROF_USE_TRIGGER];
 	const struct lprof_sites *listed = hooked->exclude ? except : only;
-	bool evicted = evict(&hooked->list, module);
+	bool evicted = lprof_sites_evict(&hooked->list, module);
 	int err;
 
 	lprof_sites_sort(except);
@@ -254,24 +298,67 @@ static int update_hooked(struct lprof_hook_set *hooked, const struct module *mod
 	return err ?: 1;
 }
 
+static unsigned int count_sites(const struct module *module)
+{
+	struct lprof_module_walk walk;
+	struct lprof_symbol symbol;
+	unsigned int count = 0;
+
+	lprof_module_walk_start(&walk, module);
+	while (lprof_module_walk_next(&walk, &symbol))
+		count += symbol.body.flags & LPROF_SYMBOL_TEXT &&
+			 lprof_hook_site(symbol.body.address, symbol.body.size);
+	return count;
+}
+
+/* Nobody has told the trampoline what the functions of a new module take on the stack. */
+static int leave_out(struct lprof_filter *filter, const struct module *module,
+		     const struct lprof_sites matches[LPROF_USES], struct lprof_side_ring *side)
+{
+	const bool *used = filter->patterns.used;
+	unsigned int chosen = used[LPROF_USE_ONLY] || !(filter->hooked.exclude || filter->planned) ?
+				      matches[LPROF_USE_ONLY].count :
+				      count_sites(module);
+
+	if (!filter->left_module &&
+	    (chosen > matches[LPROF_USE_EXCEPT].count || matches[LPROF_USE_ROOT].count ||
+	     matches[LPROF_USE_TRIGGER].count)) {
+		filter->left_module = true;
+		lprof_warn(side, LPROF_WARNING_LOSS,
+			   "the trampoline hooks no module that is loaded after the start, such as "
+			   "%s; load it first, or use --hook fgraph",
+			   module->name);
+	}
+	return lprof_callees_evict(filter->hooked.callees, module);
+}
+
+static int take_in(struct lprof_filter *filter, const struct module *module,
+		   struct lprof_sites matches[LPROF_USES], struct lprof_side_ring *side)
+{
+	int err = update_roots(filter, module, &matches[LPROF_USE_ROOT]);
+
+	if (err)
+		return err;
+	if (filter->planned)
+		return lprof_sites_evict(&filter->hooked.list, module);
+	if (update_triggers(filter, module, &matches[LPROF_USE_TRIGGER]))
+		lprof_warn(side, LPROF_WARNING_FAILURE,
+			   "with the module %s, --trigger matches more than %u functions, and only "
+			   "those were timed",
+			   module->name, LPROF_MAX_TRIGGERS);
+	return update_hooked(&filter->hooked, module, matches);
+}
+
 int lprof_filter_add_module(struct lprof_filter *filter, const struct module *module,
 			    struct lprof_side_ring *side)
 {
 	struct lprof_sites matches[LPROF_USES] = {};
 	int result, use;
 
-	result = lprof_patterns_match(&filter->patterns, module, matches) ?:
-			 update_roots(filter, module, &matches[LPROF_USE_ROOT]);
-	if (!result && filter->planned) {
-		result = evict(&filter->hooked.list, module);
-	} else if (!result) {
-		if (update_triggers(filter, module, &matches[LPROF_USE_TRIGGER]))
-			lprof_warn(side, LPROF_WARNING_FAILURE,
-				   "with the module %s, --trigger matches more than %u functions, "
-				   "and only those were timed",
-				   module->name, LPROF_MAX_TRIGGERS);
-		result = update_hooked(&filter->hooked, module, matches);
-	}
+	result = lprof_patterns_match(&filter->patterns, module, matches);
+	if (!result)
+		result = filter->hooked.callees ? leave_out(filter, module, matches, side) :
+						  take_in(filter, module, matches, side);
 	for (use = 0; use < LPROF_USES; use++)
 		lprof_sites_free(&matches[use]);
 	return result;

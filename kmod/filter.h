@@ -33,6 +33,7 @@ struct lprof_filter {
 	unsigned int depth;
 	bool rejects;
 	bool planned; /* each period of a budgeted recording says what to hook */
+	bool left_module; /* the trampoline has left a module out, and a warning has said so */
 	u64 trigger_ticks;
 	struct lprof_stopwatch *stopwatches; /* only with triggers */
 };
@@ -42,6 +43,11 @@ int lprof_filter_init(void);
 int lprof_filter_create(struct lprof_filter *filter, struct lprof_start *start,
 			unsigned int columns);
 void lprof_filter_destroy(struct lprof_filter *filter);
+
+/* Whether the back end may hook @site. */
+bool lprof_filter_can_hook(const struct lprof_filter *filter, unsigned long site);
+/* Whether it records the arguments of any function. */
+bool lprof_filter_has_arguments(const struct lprof_filter *filter);
 
 /* Whether it takes every call of every module, so that a new one cannot change it. */
 bool lprof_filter_is_trivial(const struct lprof_filter *filter);

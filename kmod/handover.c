@@ -4,7 +4,7 @@
 #include <linux/fs.h>
 
 #include "handover.h"
-#include "recording.h"
+#include "state.h"
 
 struct caller {
 	struct list_head link;

@@ -7,8 +7,9 @@
 #include <linux/slab.h>
 #include <linux/workqueue.h>
 
+#include "error.h"
 #include "note.h"
-#include "recording.h"
+#include "state.h"
 #include "symbols.h"
 
 struct early_module {
@@ -20,9 +21,14 @@ struct update {
 	struct work_struct work;
 	struct lprof_recording *recording;
 	const struct module *module; /* or NULL */
+	int err;
 };
 
-static void apply(struct lprof_recording *recording, const struct module *module)
+/*
+ * A failure only loses calls under fgraph. The trampoline might take a function of @module for the
+ * one that had its address before, and corrupt its arguments, so there it is returned.
+ */
+static int apply(struct lprof_recording *recording, const struct module *module)
 {
 	struct lprof_filter *filter = &recording->filter;
 	int result = module ? lprof_filter_add_module(filter, module, &recording->side) : 1;
@@ -40,6 +46,7 @@ static void apply(struct lprof_recording *recording, const struct module *module
 			"the filter had to be rebuilt in mid-recording; from then on, hooks cost "
 			"some functions tens of instructions more than calibration subtracts");
 	}
+	return filter->hooked.callees ? min(result, 0) : 0;
 }
 
 /* The notes make each change of role take effect. */
@@ -50,29 +57,31 @@ static void update_unrecorded(struct work_struct *work)
 
 	WRITE_ONCE(tasks->own_worker, current);
 	lprof_note_write(LPROF_NOTE_SYNC, 0, NULL, 0);
-	apply(update->recording, update->module);
+	update->err = apply(update->recording, update->module);
 	WRITE_ONCE(tasks->own_worker, NULL);
 	lprof_note_write(LPROF_NOTE_SYNC, 0, NULL, 0);
 }
 
 /* ftrace's work can run to millions of calls, which are ours and not those of insmod. */
-static void update_in_worker(struct lprof_recording *recording, const struct module *module)
+static int update_in_worker(struct lprof_recording *recording, const struct module *module)
 {
 	struct update update = { .recording = recording, .module = module };
 
 	lockdep_assert_held(&recording->modules.lock);
 	if (lprof_filter_is_trivial(&recording->filter))
-		return;
+		return 0;
 	INIT_WORK_ONSTACK(&update.work, update_unrecorded);
 	queue_work(system_long_wq, &update.work);
 	flush_work(&update.work);
 	destroy_work_on_stack(&update.work);
+	return update.err;
 }
 
 static void remember_early(struct lprof_module_watch *watch, const struct module *module)
 {
 	struct early_module *early = kmalloc(sizeof(*early), GFP_KERNEL);
 
+	lockdep_assert_held(&watch->lock);
 	if (!early) {
 		watch->missed_one = true;
 		return;
@@ -109,6 +118,7 @@ static int on_module(struct notifier_block *notifier, unsigned long state, void 
 	struct lprof_recording *recording =
 		container_of(notifier, struct lprof_recording, modules.notifier);
 	struct lprof_module_watch *watch = &recording->modules;
+	int err = 0;
 
 	if (state == MODULE_STATE_COMING || state == MODULE_STATE_GOING)
 		announce(&recording->side, module, state == MODULE_STATE_COMING);
@@ -118,17 +128,18 @@ static int on_module(struct notifier_block *notifier, unsigned long state, void 
 	if (state == MODULE_STATE_GOING)
 		forget_early(watch, module);
 	else if (state == MODULE_STATE_COMING && watch->following)
-		update_in_worker(recording, module);
+		err = update_in_worker(recording, module);
 	else if (state == MODULE_STATE_COMING)
 		remember_early(watch, module);
 	mutex_unlock(&watch->lock);
-	return NOTIFY_OK;
+	return notifier_from_errno(err);
 }
 
 void lprof_modules_watch(struct lprof_recording *recording)
 {
 	struct lprof_module_watch *watch = &recording->modules;
 
+	lockdep_assert_held(&lprof_lock);
 	*watch = (struct lprof_module_watch){ .notifier.notifier_call = on_module };
 	mutex_init(&watch->lock);
 	INIT_LIST_HEAD(&watch->early);
@@ -139,6 +150,7 @@ void lprof_modules_unwatch(struct lprof_recording *recording)
 {
 	struct lprof_module_watch *watch = &recording->modules;
 
+	lockdep_assert_held(&lprof_lock);
 	if (!watch->registered)
 		return;
 	unregister_module_notifier(&watch->notifier);
@@ -146,24 +158,30 @@ void lprof_modules_unwatch(struct lprof_recording *recording)
 	watch->registered = false;
 }
 
-void lprof_modules_follow(struct lprof_recording *recording)
+int lprof_modules_follow(struct lprof_recording *recording, char *error)
 {
 	struct lprof_module_watch *watch = &recording->modules;
 	struct early_module *early;
+	bool failed = false;
 
+	lockdep_assert_held(&lprof_lock);
 	mutex_lock(&watch->lock);
 	list_for_each_entry(early, &watch->early, link)
-		update_in_worker(recording, early->module);
-	if (watch->missed_one)
+		failed |= !!update_in_worker(recording, early->module);
+	if (watch->missed_one && recording->filter.hooked.callees)
+		failed = true;
+	else if (watch->missed_one)
 		lprof_warn(
 			&recording->side, LPROF_WARNING_LOSS,
 			"memory ran out, and a module that came during the start may not be hooked");
-	watch->following = true;
+	watch->following = !failed;
 	mutex_unlock(&watch->lock);
+	return failed ? lprof_no_memory(error, "a module that came during the start") : 0;
 }
 
 void lprof_modules_unfollow(struct lprof_recording *recording)
 {
+	lockdep_assert_held(&lprof_lock);
 	mutex_lock(&recording->modules.lock);
 	recording->modules.following = false;
 	mutex_unlock(&recording->modules.lock);
@@ -171,6 +189,7 @@ void lprof_modules_unfollow(struct lprof_recording *recording)
 
 void lprof_modules_refresh(struct lprof_recording *recording)
 {
+	lockdep_assert_held(&lprof_lock);
 	mutex_lock(&recording->modules.lock);
 	if (!recording->modules.refreshed)
 		update_in_worker(recording, NULL);

@@ -28,7 +28,7 @@ void lprof_modules_watch(struct lprof_recording *recording);
 void lprof_modules_unwatch(struct lprof_recording *recording);
 
 /* Keeps the attached filter true to its patterns, for the modules since SETUP and all later. */
-void lprof_modules_follow(struct lprof_recording *recording);
+int lprof_modules_follow(struct lprof_recording *recording, char *error);
 void lprof_modules_unfollow(struct lprof_recording *recording);
 /* Restores exclusions that ftrace has dropped; see lprof_hook_needs_update(). */
 void lprof_modules_refresh(struct lprof_recording *recording);

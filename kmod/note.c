@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Writes notes, and with each one brings the fast path's view of the CPU up to date. */
 #include "note.h"
-#include "recording.h"
+#include "state.h"
 
 static const u32 floors[] = {
 	[LPROF_ROLE_TRACED] = 0,
@@ -9,6 +9,12 @@ static const u32 floors[] = {
 	[LPROF_ROLE_MUTED] = U32_MAX,
 	[LPROF_ROLE_MUTED_READER] = U32_MAX,
 };
+
+bool lprof_note_would_record(const struct lprof_cpu *cpu, u32 context)
+{
+	return READ_ONCE(cpu->writer.gate) > LPROF_GATE_BUSY && !cpu->calibrating &&
+	       context >= floors[lprof_task_role(cpu->recording, current)];
+}
 
 void lprof_note_read(const struct lprof_cpu *cpu, struct lprof_reading *reading)
 {

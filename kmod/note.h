@@ -23,6 +23,9 @@ struct lprof_draft {
 	struct lprof_reading head;
 };
 
+/* Whether this CPU would record an entry in @context, were it given one. It writes nothing. */
+bool lprof_note_would_record(const struct lprof_cpu *cpu, u32 context);
+
 /* Reads the clock and the counters of this CPU. */
 void lprof_note_read(const struct lprof_cpu *cpu, struct lprof_reading *reading);
 

@@ -6,7 +6,7 @@
 #include "calibrate/kernel/sample_cost.h"
 #include "error.h"
 #include "note.h"
-#include "recording.h"
+#include "state.h"
 
 #define LEAST_SAMPLE_PERIOD (NSEC_PER_SEC / LPROF_MAX_SAMPLE_HZ)
 #define SAMPLES_A_MEASUREMENT 256
@@ -17,6 +17,7 @@ int lprof_periods_create(struct lprof_recording *recording, struct lprof_start *
 	const struct lprof_filter *filter = &recording->filter;
 	struct lprof_periods *periods = &recording->periods;
 
+	lockdep_assert_held(&lprof_lock);
 	if (!start->sample_hz || start->nr_functions || filter->rejects || filter->stopwatches ||
 	    start->flags & (LPROF_START_NO_CALLS | LPROF_START_EXCLUDE))
 		return lprof_error(start->error, -EINVAL,
@@ -67,13 +68,14 @@ static int choose_sites(struct lprof_recording *recording, unsigned int count)
 	unsigned long site;
 	unsigned int i;
 
+	lockdep_assert_held(&recording->modules.lock);
 	list->count = 0;
 	if (lprof_sites_append(list, periods->always.sites, periods->always.count) ||
 	    lprof_sites_reserve(list, count))
 		return -ENOMEM;
 	for (i = 0; i < count; i++) {
 		site = functions[i] ? lprof_hook_site(functions[i], LPROF_SITE_WINDOW) : 0;
-		if (site)
+		if (site && lprof_filter_can_hook(&recording->filter, site))
 			list->sites[list->count++] = site;
 		else
 			functions[i] = 0;
@@ -92,6 +94,7 @@ static int move_hooks(struct lprof_recording *recording, unsigned int count, u64
 	size_t bytes = count * sizeof(*periods->wanted);
 	int err = 0;
 
+	lockdep_assert_held(&lprof_lock);
 	if (count != periods->count || !count != !periods->lease_end ||
 	    memcmp(periods->note->functions, periods->wanted, bytes)) {
 		announce(recording, 0);
@@ -131,6 +134,7 @@ int lprof_period_begin(struct lprof_recording *recording, const struct lprof_per
 	struct lprof_period_note *note = recording->periods.note;
 	int err;
 
+	lockdep_assert_held(&lprof_lock);
 	if (period->nr_functions > LPROF_PERIOD_MAX_FUNCTIONS)
 		return -E2BIG;
 	if (period->reserved || period->nr_anchors > period->nr_functions ||

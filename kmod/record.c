@@ -1,22 +1,42 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * The hot path: one pair of hooks for each number of counter columns.
- *
- * A hook calls nothing unless it must sync, and then only by a jump, so it needs no
- * stack frame. The detour jumps back to the hook's start when it has cleared the way.
- */
+/* The recording hooks as functions, for whoever stands in front of them, and their detours. */
 #include "note.h"
 #include "record.h"
 
-static __always_inline u32 call_info(enum lprof_kind kind, int depth)
+#define DEFINE_HOOKS(columns)                                                                   \
+	static int lprof_entry_##columns(unsigned long site, const unsigned long *registers,    \
+					 u32 depth)                                             \
+	{                                                                                       \
+		return lprof_record_entry(site, depth, columns);                                \
+	}                                                                                       \
+	static void lprof_exit_##columns(unsigned long site, unsigned long value, u32 depth)    \
+	{                                                                                       \
+		lprof_record_exit(site, NULL, depth, columns);                                  \
+	}                                                                                       \
+	static void lprof_retval_##columns(unsigned long site, unsigned long value, u32 depth)  \
+	{                                                                                       \
+		lprof_record_exit(site, &value, depth, columns);                                \
+	}
+LPROF_EACH_COLUMN_COUNT(DEFINE_HOOKS)
+
+#define PLAIN_HOOKS(n) \
+	{ .entry = lprof_entry_##n, .exit = lprof_exit_##n, .plain = true, .columns = n },
+#define RETVAL_HOOKS(n) { .entry = lprof_entry_##n, .exit = lprof_retval_##n },
+
+static const struct lprof_hooks plain_hooks[] = { LPROF_EACH_COLUMN_COUNT(PLAIN_HOOKS) };
+static const struct lprof_hooks retval_hooks[] = { LPROF_EACH_COLUMN_COUNT(RETVAL_HOOKS) };
+
+static_assert(ARRAY_SIZE(plain_hooks) == LPROF_MAX_COUNTERS + 1);
+
+const struct lprof_hooks *lprof_record_hooks(unsigned int columns, bool retvals)
 {
-	return lprof_context() | kind << LPROF_KIND_SHIFT | (u8)depth;
+	return retvals ? &retval_hooks[columns] : &plain_hooks[columns];
 }
 
 /* A dropped entry still asks for its exit, which will name the frame after the gap. */
-static noinline int entry_detour(struct ftrace_graph_ent *call, trace_func_graph_ent_t hook)
+noinline int lprof_entry_detour(unsigned long site, unsigned int columns, u32 depth)
 {
-	u32 info = call_info(LPROF_KIND_ENTRY, 0);
+	u32 info = lprof_call_info(LPROF_KIND_ENTRY, 0);
 	enum lprof_sync sync = lprof_note_sync(info);
 
 	if (sync == LPROF_SYNC_UNWANTED)
@@ -24,90 +44,34 @@ static noinline int entry_detour(struct ftrace_graph_ent *call, trace_func_graph
 	preempt_enable_notrace();
 	if (sync != LPROF_SYNC_DONE)
 		return sync == LPROF_SYNC_FULL;
-	return hook(LPROF_HOOK_ARGS(call));
+	return plain_hooks[columns].entry(site, NULL, depth);
 }
 
-static noinline void exit_detour(struct ftrace_graph_ret *call, trace_func_graph_ret_t hook)
+static __always_inline bool sync_for_exit(void)
 {
-	enum lprof_sync sync = lprof_note_sync(call_info(LPROF_KIND_EXIT, 0));
+	enum lprof_sync sync = lprof_note_sync(lprof_call_info(LPROF_KIND_EXIT, 0));
 
 	preempt_enable_notrace();
-	if (sync == LPROF_SYNC_DONE)
-		hook(LPROF_HOOK_ARGS(call));
+	return sync == LPROF_SYNC_DONE;
 }
 
-static __always_inline int record_entry(struct ftrace_graph_ent *call, trace_func_graph_ent_t self,
-					const unsigned int columns)
+noinline void lprof_exit_detour(unsigned long site, unsigned int columns, u32 depth)
 {
-	struct lprof_writer *writer;
-	unsigned long gate;
-	u32 info;
-
-	preempt_disable_notrace();
-	writer = &lprof_this_cpu()->writer;
-	gate = lprof_writer_gate(writer);
-	info = call_info(LPROF_KIND_ENTRY, call->depth);
-	if (unlikely(info < writer->floor) && lprof_gate_is_open(gate)) {
-		lprof_writer_turn_away(writer, info);
-		preempt_enable_notrace();
-		return 0;
-	}
-	if (unlikely(!lprof_writer_append(writer, gate, call->func, info, columns)))
-		return entry_detour(call, self);
-	preempt_enable_notrace();
-	return 1;
+	if (sync_for_exit())
+		plain_hooks[columns].exit(site, 0, depth);
 }
 
-static __always_inline void record_exit(struct ftrace_graph_ret *call, trace_func_graph_ret_t self,
-					const unsigned int columns)
+noinline void lprof_retval_detour(unsigned long site, unsigned long value, u32 depth,
+				  unsigned int columns)
 {
-	struct lprof_writer *writer;
-
-	preempt_disable_notrace();
-	writer = &lprof_this_cpu()->writer;
-	if (likely(lprof_writer_append(writer, writer->gate, call->func,
-				       call_info(LPROF_KIND_EXIT, call->depth), columns)))
-		preempt_enable_notrace();
-	else
-		exit_detour(call, self);
-}
-
-#define DEFINE_HOOKS(columns)                                              \
-	static LPROF_ENTRY_HOOK(lprof_entry_##columns)                     \
-	{                                                                  \
-		return record_entry(call, lprof_entry_##columns, columns); \
-	}                                                                  \
-	static LPROF_EXIT_HOOK(lprof_exit_##columns)                       \
-	{                                                                  \
-		record_exit(call, lprof_exit_##columns, columns);          \
-	}
-
-DEFINE_HOOKS(0)
-DEFINE_HOOKS(1)
-DEFINE_HOOKS(2)
-DEFINE_HOOKS(3)
-DEFINE_HOOKS(4)
-DEFINE_HOOKS(5)
-DEFINE_HOOKS(6)
-
-#define HOOKS(columns)                                                       \
-	{                                                                    \
-		.entry = lprof_entry_##columns, .exit = lprof_exit_##columns \
-	}
-
-const struct lprof_hooks *lprof_record_hooks(unsigned int columns)
-{
-	static const struct lprof_hooks hooks[LPROF_MAX_COUNTERS + 1] = {
-		HOOKS(0), HOOKS(1), HOOKS(2), HOOKS(3), HOOKS(4), HOOKS(5), HOOKS(6),
-	};
-
-	return &hooks[columns];
+	if (sync_for_exit())
+		retval_hooks[columns].exit(site, value, depth);
 }
 
 bool lprof_record_stamp(unsigned int columns)
 {
 	struct lprof_writer *writer = &lprof_this_cpu()->writer;
 
-	return lprof_writer_append(writer, writer->gate, 0, call_info(LPROF_KIND_STAMP, 0),
-				   min_t(unsigned int, columns, LPROF_MAX_COUNTERS));
+	return lprof_writer_append(writer, writer->gate, 0, lprof_call_info(LPROF_KIND_STAMP, 0),
+				   NULL, min_t(unsigned int, columns, LPROF_MAX_COUNTERS));
 }

@@ -12,18 +12,17 @@
 #include "cpu.h"
 #include "error.h"
 #include "handover.h"
+#include "hook/trampoline.h"
 #include "recording.h"
 #include "user/stacks.h"
 
 #define START_FLAGS                                                                             \
 	(LPROF_START_NO_CALLS | LPROF_START_EXCLUDE | LPROF_START_ON_EXEC | LPROF_START_PAUSE | \
 	 LPROF_START_BUDGET | LPROF_START_WAKEUPS | LPROF_START_HANDOFFS |                      \
-	 LPROF_START_USER_STACKS | LPROF_START_CGROUP)
+	 LPROF_START_USER_STACKS | LPROF_START_CGROUP | LPROF_START_TRAMPOLINE | \
+	 LPROF_START_RETVALS)
 
-DECLARE_WAIT_QUEUE_HEAD(lprof_waiters);
-
-/* Protects the next three. Taken before the hotplug lock and before ftrace's and perf's. */
-static DEFINE_MUTEX(lock);
+/* lprof_lock protects these three. */
 static struct lprof_recording *active;
 static struct lprof_status last;
 static unsigned int readers_gone;
@@ -123,10 +122,10 @@ struct lprof_recording *lprof_recording_create(struct lprof_setup *setup)
 {
 	struct lprof_recording *recording;
 
-	if (mutex_lock_killable(&lock))
+	if (mutex_lock_killable(&lprof_lock))
 		return ERR_PTR(-EINTR);
 	recording = new_recording(setup);
-	mutex_unlock(&lock);
+	mutex_unlock(&lprof_lock);
 	return recording;
 }
 
@@ -152,6 +151,8 @@ static int attach(struct lprof_recording *recording, struct lprof_start *start)
 	bool user_stacks = start->flags & LPROF_START_USER_STACKS;
 	int err;
 
+	recording->exit_bytes = recording->slot_bytes +
+				(start->flags & LPROF_START_RETVALS ? LPROF_RETVAL_BYTES : 0);
 	err = lprof_filter_create(&recording->filter, start, recording->counters.columns);
 	if (!err && start->flags & LPROF_START_BUDGET)
 		err = lprof_periods_create(recording, start);
@@ -182,8 +183,7 @@ static int attach(struct lprof_recording *recording, struct lprof_start *start)
 	}
 	/* The probe on sched_switch looks at the canary from here on. */
 	WRITE_ONCE(recording->hooked, true);
-	lprof_modules_follow(recording);
-	return 0;
+	return lprof_modules_follow(recording, start->error);
 }
 
 static int begin(struct lprof_recording *recording, struct lprof_start *start)
@@ -195,6 +195,10 @@ static int begin(struct lprof_recording *recording, struct lprof_start *start)
 		return lprof_error(start->error, -EBUSY, "this recording has been started before");
 	if (start->flags & ~START_FLAGS)
 		return lprof_error(start->error, -EINVAL, "unknown flags %#x", start->flags);
+	if (!(start->flags & LPROF_START_TRAMPOLINE) &&
+	    (start->flags & LPROF_START_RETVALS || start->nr_callees))
+		return lprof_error(start->error, -EINVAL,
+				   "return values and callees are only for the trampoline");
 
 	recording->trigger_pauses = start->flags & LPROF_START_PAUSE;
 	err = attach(recording, start);
@@ -217,30 +221,30 @@ static int begin(struct lprof_recording *recording, struct lprof_start *start)
 
 int lprof_recording_start(struct lprof_recording *recording, struct lprof_start *start)
 {
-	int err = mutex_lock_killable(&lock);
+	int err = mutex_lock_killable(&lprof_lock);
 
 	if (err)
 		return err;
 	err = begin(recording, start);
-	mutex_unlock(&lock);
+	mutex_unlock(&lprof_lock);
 	return err;
 }
 
 int lprof_recording_flush(struct lprof_recording *recording)
 {
-	int err = mutex_lock_killable(&lock);
+	int err = mutex_lock_killable(&lprof_lock);
 
 	if (err)
 		return err;
 	if (recording->state == LPROF_STATE_RECORDING)
 		lprof_cpus_flush(recording);
-	mutex_unlock(&lock);
+	mutex_unlock(&lprof_lock);
 	return 0;
 }
 
 int lprof_recording_period(struct lprof_recording *recording, const struct lprof_period *period)
 {
-	int err = mutex_lock_killable(&lock);
+	int err = mutex_lock_killable(&lprof_lock);
 
 	if (err)
 		return err;
@@ -248,7 +252,7 @@ int lprof_recording_period(struct lprof_recording *recording, const struct lprof
 		err = -ESRCH;
 	else
 		err = recording->filter.planned ? lprof_period_begin(recording, period) : -EINVAL;
-	mutex_unlock(&lock);
+	mutex_unlock(&lprof_lock);
 	return err;
 }
 
@@ -263,7 +267,7 @@ static void complete_pause(struct lprof_recording *recording)
 
 int lprof_recording_resume(struct lprof_recording *recording)
 {
-	int err = mutex_lock_killable(&lock);
+	int err = mutex_lock_killable(&lprof_lock);
 
 	if (err)
 		return err;
@@ -275,12 +279,13 @@ int lprof_recording_resume(struct lprof_recording *recording)
 	} else {
 		err = -ESRCH;
 	}
-	mutex_unlock(&lock);
+	mutex_unlock(&lprof_lock);
 	return err;
 }
 
 static void end(struct lprof_recording *recording, enum lprof_stop why)
 {
+	lockdep_assert_held(&lprof_lock);
 	if (recording->state != LPROF_STATE_RECORDING)
 		return;
 
@@ -307,7 +312,7 @@ static void end(struct lprof_recording *recording, enum lprof_stop why)
 
 int lprof_recording_stop(void)
 {
-	int err = mutex_lock_killable(&lock);
+	int err = mutex_lock_killable(&lprof_lock);
 
 	if (err)
 		return err;
@@ -315,7 +320,7 @@ int lprof_recording_stop(void)
 		end(active, LPROF_STOP_ASKED);
 	else
 		err = -ESRCH;
-	mutex_unlock(&lock);
+	mutex_unlock(&lprof_lock);
 	return err;
 }
 
@@ -334,6 +339,8 @@ static void describe(const struct lprof_recording *recording, struct lprof_statu
 	status->started = recording->started;
 	status->stopped = recording->stopped;
 	status->side_lost = READ_ONCE(control[LPROF_SIDE_RING].lost);
+	status->shared_calls = lprof_missed_calls(recording, LPROF_MISS_SHARED);
+	status->deep_calls = lprof_missed_calls(recording, LPROF_MISS_DEEP);
 	status->records = status->lost = status->skipped = 0;
 	for (i = LPROF_SIDE_RING + 1; i < recording->memory.nr_rings; i++) {
 		status->records += READ_ONCE(control[i].records);
@@ -344,7 +351,7 @@ static void describe(const struct lprof_recording *recording, struct lprof_statu
 
 void lprof_recording_destroy(struct lprof_recording *recording)
 {
-	mutex_lock(&lock);
+	mutex_lock(&lprof_lock);
 	end(recording, LPROF_STOP_READER_GONE);
 	if (recording->state == LPROF_STATE_STOPPED) {
 		describe(recording, &last);
@@ -354,7 +361,7 @@ void lprof_recording_destroy(struct lprof_recording *recording)
 	free_recording(recording);
 	active = NULL;
 	WRITE_ONCE(readers_gone, readers_gone + 1);
-	mutex_unlock(&lock);
+	mutex_unlock(&lprof_lock);
 	wake_up_interruptible(&lprof_waiters);
 }
 
@@ -363,11 +370,11 @@ int lprof_recording_wait(void)
 	unsigned int before;
 	bool present;
 
-	if (mutex_lock_interruptible(&lock))
+	if (mutex_lock_interruptible(&lprof_lock))
 		return -EINTR;
 	present = active;
 	before = readers_gone;
-	mutex_unlock(&lock);
+	mutex_unlock(&lprof_lock);
 	return wait_event_interruptible(lprof_waiters,
 					!present || READ_ONCE(readers_gone) != before);
 }
@@ -376,27 +383,28 @@ int lprof_recording_status(struct lprof_status *status)
 {
 	u32 size = status->size;
 
-	if (mutex_lock_killable(&lock))
+	if (mutex_lock_killable(&lprof_lock))
 		return -EINTR;
 	*status = last;
 	if (active)
 		describe(active, status);
 	if (status->state == LPROF_STATE_READY)
 		status->report = (struct lprof_text){};
-	mutex_unlock(&lock);
+	mutex_unlock(&lprof_lock);
 
 	status->size = size;
 	status->abi = LPROF_ABI;
 	strscpy(status->version, LPROF_VERSION, sizeof(status->version));
 	status->clock_hz = lprof_clock_hz();
 	status->clock = lprof_clock();
+	status->trampoline = lprof_trampoline_state();
 	status->text_base = (unsigned long)schedule;
 	return 0;
 }
 
 int lprof_recording_mark(const struct lprof_text *mark)
 {
-	int err = mutex_lock_killable(&lock);
+	int err = mutex_lock_killable(&lprof_lock);
 
 	if (err)
 		return err;
@@ -405,30 +413,16 @@ int lprof_recording_mark(const struct lprof_text *mark)
 	else if (!lprof_side_write(&active->side, LPROF_SIDE_MARK, mark->text,
 				   strlen(mark->text) + 1, NULL, 0))
 		err = -ENOBUFS;
-	mutex_unlock(&lock);
+	mutex_unlock(&lprof_lock);
 	return err;
 }
 
 int lprof_recording_report(const struct lprof_text *report)
 {
-	mutex_lock(&lock);
+	mutex_lock(&lprof_lock);
 	last.report = *report;
-	mutex_unlock(&lock);
+	mutex_unlock(&lprof_lock);
 	return 0;
-}
-
-bool lprof_recording_wants_reader(const struct lprof_recording *recording)
-{
-	const struct lprof_memory *memory = &recording->memory;
-	unsigned int rings = recording->mode == LPROF_MODE_STREAM ? memory->nr_rings : 1, i;
-
-	if (lprof_objects_are_wanted())
-		return true;
-	for (i = 0; i < rings; i++) {
-		if (lprof_memory_half_full(memory, i))
-			return true;
-	}
-	return false;
 }
 
 static void attend_to(struct lprof_recording *recording)
@@ -452,28 +446,18 @@ static void attend_to(struct lprof_recording *recording)
 
 static void review(struct work_struct *work)
 {
-	mutex_lock(&lock);
+	mutex_lock(&lprof_lock);
 	if (active && active->state == LPROF_STATE_RECORDING)
 		attend_to(active);
-	mutex_unlock(&lock);
-}
-
-static DECLARE_WORK(review_work, review);
-/* Unbound: the CPU that asks for a review may be the one that the hooks are starving. */
-static struct workqueue_struct *reviews;
-
-void lprof_recording_review(void)
-{
-	queue_work(reviews, &review_work);
+	mutex_unlock(&lprof_lock);
 }
 
 int __init lprof_recording_init(void)
 {
-	reviews = alloc_workqueue("lprof", WQ_UNBOUND | WQ_HIGHPRI, 1);
-	return reviews ? 0 : -ENOMEM;
+	return lprof_reviews_init(review);
 }
 
 void lprof_recording_exit(void)
 {
-	destroy_workqueue(reviews);
+	lprof_reviews_exit();
 }

@@ -19,13 +19,15 @@ void lprof_ring_init(struct lprof_ring *ring, const struct lprof_memory *memory,
 		.tail = &memory->tails[index],
 		.mode = mode,
 		.slot_bytes = slot_bytes,
+		.exit_bytes = slot_bytes,
 	};
 	open_block(ring, ring->data, LPROF_BLOCK_BYTES);
 }
 
-void lprof_ring_init_scratch(struct lprof_ring *ring, void *data, size_t bytes, u32 slot_bytes)
+void lprof_ring_init_scratch(struct lprof_ring *ring, void *data, size_t bytes)
 {
-	*ring = (struct lprof_ring){ .slot_bytes = slot_bytes };
+	*ring = (struct lprof_ring){ .slot_bytes = ring->slot_bytes,
+				     .exit_bytes = ring->exit_bytes };
 	open_block(ring, (unsigned long)data, bytes);
 }
 
@@ -37,8 +39,11 @@ void lprof_ring_attach(const struct lprof_ring *ring, struct lprof_writer *write
 
 static void count_records(struct lprof_ring *ring, const struct lprof_writer *writer)
 {
-	ring->records += (u32)(writer->head - ring->counted) / ring->slot_bytes;
+	u64 retval_bytes = local_read(&ring->retvals) * LPROF_RETVAL_BYTES;
+
+	ring->call_bytes += writer->head - ring->counted;
 	ring->counted = writer->head;
+	ring->records = ring->notes + div_u64(ring->call_bytes - retval_bytes, ring->slot_bytes);
 }
 
 static bool has_room(struct lprof_ring *ring, u64 end)
@@ -78,8 +83,8 @@ static bool next_block(struct lprof_ring *ring, struct lprof_writer *writer)
 void *lprof_ring_reserve(struct lprof_ring *ring, struct lprof_writer *writer, u32 bytes, bool last)
 {
 	u32 spare = lprof_note_bytes(ring->slot_bytes, 0);
-	/* A note leaves room for a slot too, or a hook's detour would gain it nothing. */
-	u32 needed = last ? bytes : bytes + ring->slot_bytes + spare;
+	/* A note leaves room for an exit too, or a hook's detour would gain it nothing. */
+	u32 needed = last ? bytes : bytes + ring->exit_bytes + spare;
 	void *note;
 
 	count_records(ring, writer);
@@ -90,8 +95,9 @@ void *lprof_ring_reserve(struct lprof_ring *ring, struct lprof_writer *writer, u
 
 	note = (void *)writer->head;
 	writer->head += bytes;
-	writer->limit = last ? 0 : ring->block_end - spare - ring->slot_bytes + 1;
+	writer->limit = last ? 0 : ring->block_end - spare - ring->exit_bytes + 1;
 	ring->counted = writer->head;
+	ring->notes++;
 	ring->records++;
 	return note;
 }

@@ -9,6 +9,8 @@
 #ifndef LPROF_RING_H
 #define LPROF_RING_H
 
+#include <asm/local.h>
+
 #include "memory.h"
 #include "writer.h"
 
@@ -19,12 +21,15 @@ struct lprof_ring {
 	const struct lprof_tail *tail;
 	enum lprof_mode mode;
 	u32 slot_bytes;
+	u32 exit_bytes; /* more than a slot where exits have return values */
 
 	unsigned long block, block_end;
 	u64 position; /* of the open block */
 	u64 published;
 	u64 consumed; /* the last tail that made sense */
 	unsigned long counted; /* "records" covers the block up to here */
+	u64 notes, call_bytes; /* the latter are those of entries and exits */
+	local_t retvals; /* the exit hook counts them, just after it has written one */
 	u64 records, lost, skipped;
 	u64 lost_noted; /* the part of "lost" that notes have reported */
 	bool bad_tail;
@@ -32,8 +37,8 @@ struct lprof_ring {
 
 void lprof_ring_init(struct lprof_ring *ring, const struct lprof_memory *memory, unsigned int index,
 		     enum lprof_mode mode, u32 slot_bytes);
-/* Makes @ring a single block at @data, which is never published. */
-void lprof_ring_init_scratch(struct lprof_ring *ring, void *data, size_t bytes, u32 slot_bytes);
+/* Turns @ring into a single block at @data, which is never published. */
+void lprof_ring_init_scratch(struct lprof_ring *ring, void *data, size_t bytes);
 /* Points @writer at the start of @ring. */
 void lprof_ring_attach(const struct lprof_ring *ring, struct lprof_writer *writer);
 

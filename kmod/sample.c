@@ -4,6 +4,7 @@
 #include <linux/uaccess.h>
 
 #include "calibrate/kernel/pass.h"
+#include "hook/trampoline.h"
 #include "hook/unexported.h"
 #include "note.h"
 #include "sample.h"
@@ -50,6 +51,8 @@ static unsigned int save_frames(struct pt_regs *regs, unsigned long *frames)
 	for (unwind_start(&state, current, regs, NULL); !unwind_done(&state) && count < MOST_FRAMES;
 	     unwind_next_frame(&state)) {
 		frames[count] = unwind_get_return_address(&state);
+		if (lprof_trampoline_has(frames[count]))
+			continue;
 		if (!frames[count] || is_in_return_hook(frames[count++]))
 			break;
 	}
@@ -101,7 +104,7 @@ static unsigned int save_frames(struct pt_regs *regs, unsigned long *frames)
 
 /*
  * In a leaf function, a prologue or an epilogue, only the link register has the caller. Elsewhere
- * it names the next frame or the function itself. It may be signed, or lead to fgraph.
+ * it names the next frame or the function itself. It may be signed, or lead to a hook.
  */
 static unsigned long guess_first_caller(struct pt_regs *regs)
 {
@@ -111,6 +114,8 @@ static unsigned long guess_first_caller(struct pt_regs *regs)
 	if (!(link & BIT(55)))
 		return 0;
 	link = lprof_address((unsigned long)schedule, link);
+	if (lprof_trampoline_has(link))
+		return 0;
 	return lprof_unexported(ftrace_graph_ret_addr)(current, &index, link,
 						       (void *)frame_pointer(regs)) -
 	       1;
@@ -154,6 +159,8 @@ static unsigned int unwind(struct pt_regs *regs, struct lprof_sample *sample, un
 	sample->callers[count] = guess_first_caller(regs);
 	count += !!sample->callers[count];
 	for (i = 1; i < found; i++) {
+		if (lprof_trampoline_has(frames[i]))
+			continue;
 		sample->callers[count] = guess_callee(frames[i]);
 		count += !!sample->callers[count];
 		/* A call that never returns can be the last instruction of its function. */

@@ -78,6 +78,18 @@ void lprof_sites_subtract(struct lprof_sites *list, const struct lprof_sites *so
 	list->count = kept;
 }
 
+bool lprof_sites_evict(struct lprof_sites *list, const struct module *module)
+{
+	unsigned int before = list->count, i;
+
+	list->count = 0;
+	for (i = 0; i < before; i++) {
+		if (!within_module(list->sites[i], module))
+			list->sites[list->count++] = list->sites[i];
+	}
+	return list->count != before;
+}
+
 /* Any one of the sites from @first to @last, or 0. */
 static unsigned long any_site(unsigned long first, unsigned long last)
 {

@@ -5,7 +5,7 @@
 
 #include "calibrate/kernel/pass.h"
 #include "note.h"
-#include "recording.h"
+#include "state.h"
 
 /* A counter reading this often keeps a busy CPU's deltas from wrapping. */
 #define VISIT_MS 20
@@ -125,6 +125,7 @@ void lprof_tick_start(struct lprof_recording *recording, u64 duration_ns)
 	u64 ms = VISIT_MS;
 	unsigned int id;
 
+	lockdep_assert_held(&lprof_lock);
 	if (recording->mode == LPROF_MODE_STREAM)
 		ms = clamp_t(u64, recording->buffer_bytes / RING_BYTES_PER_MS, 2, VISIT_MS);
 	tick->period_ns = ms * NSEC_PER_MSEC;
@@ -142,6 +143,7 @@ void lprof_tick_start(struct lprof_recording *recording, u64 duration_ns)
 /* Pending visits are over when the next cross call, which shuts the gates, returns. */
 void lprof_tick_stop(struct lprof_recording *recording)
 {
+	lockdep_assert_held(&lprof_lock);
 	hrtimer_cancel(&recording->tick.timer);
 	irq_work_sync(&recording->tick.wake);
 }

@@ -12,7 +12,7 @@
 #include "error.h"
 #include "note.h"
 #include "probes.h"
-#include "recording.h"
+#include "state.h"
 
 #define HELD_WAKEUPS 4096
 
@@ -238,6 +238,7 @@ int lprof_wakeups_create(struct lprof_recording *recording, struct lprof_start *
 {
 	bool handoffs = start->flags & LPROF_START_HANDOFFS;
 
+	lockdep_assert_held(&lprof_lock);
 	if (handoffs && !(start->flags & LPROF_START_WAKEUPS))
 		return lprof_error(start->error, -EINVAL, "hand-offs need wake-ups");
 	if (!(start->flags & LPROF_START_WAKEUPS))
@@ -251,6 +252,7 @@ int lprof_wakeups_create(struct lprof_recording *recording, struct lprof_start *
 
 void lprof_wakeups_destroy(struct lprof_recording *recording)
 {
+	lockdep_assert_held(&lprof_lock);
 	if (!recording->wakeups.held)
 		return;
 	lprof_probes_detach(probes, ARRAY_SIZE(probes), recording);

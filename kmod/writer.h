@@ -83,11 +83,14 @@ static __always_inline void lprof_writer_turn_away(struct lprof_writer *writer, 
 
 /*
  * Returns false if the caller must sync and try again. The two common reasons are tested side
- * by side, since calibration has one price for a detour.
+ * by side, since calibration has one price for a detour. A return @value, unless that is a
+ * constant NULL, follows the slot.
  */
 static __always_inline bool lprof_writer_append(struct lprof_writer *writer, unsigned long gate,
-						u32 what, u32 info, const unsigned int columns)
+						u32 what, u32 info, const unsigned long *value,
+						const unsigned int columns)
 {
+	const u32 bytes = LPROF_SLOT_BYTES(columns) + (value ? LPROF_RETVAL_BYTES : 0);
 	u32 counts[LPROF_MAX_COUNTERS];
 	struct lprof_slot *slot;
 	struct lprof_time now;
@@ -110,7 +113,7 @@ static __always_inline bool lprof_writer_append(struct lprof_writer *writer, uns
 	for (i = 0; i < columns; i++)
 		counts[i] = lprof_column_read(&writer->columns[i]);
 
-	if (unlikely(!lprof_local_cas(&writer->head, head, head + LPROF_SLOT_BYTES(columns))))
+	if (unlikely(!lprof_local_cas(&writer->head, head, head + bytes)))
 		goto out;
 
 	slot = (struct lprof_slot *)head;
@@ -120,6 +123,8 @@ static __always_inline bool lprof_writer_append(struct lprof_writer *writer, uns
 #pragma GCC unroll 6
 	for (i = 0; i < columns; i++)
 		slot->counters[i] = counts[i];
+	if (value)
+		__builtin_memcpy(&slot->counters[columns], value, LPROF_RETVAL_BYTES);
 	written = true;
 out:
 	barrier();

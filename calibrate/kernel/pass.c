@@ -9,7 +9,7 @@
 #include "note.h"
 #include "probes.h"
 #include "record.h"
-#include "recording.h"
+#include "state.h"
 
 #include "calibrate/kernel/loops.h"
 
@@ -25,6 +25,7 @@ static typeof(noop_fsync) *const volatile vmlinux_twin = lprof_vmlinux_twin;
 
 DEFINE_LOOP(loop_vmlinux_twin, vmlinux_twin(NULL, 0, 0, 0))
 DEFINE_LOOP(loop_vmlinux, vmlinux_empty(NULL, 0, 0, 0))
+DEFINE_LOOP(loop_arguments, lprof_noted())
 DEFINE_LOOP(loop_probe, trace_lprof_calibration_probe(1, 2, 3, 4))
 DEFINE_LOOP(loop_bare_probe, trace_lprof_calibration_bare_probe(1, 2, 3, 4))
 DEFINE_LOOP(loop_lone_probe, trace_lprof_calibration_lone_probe(1, 2, 3, 4))
@@ -46,6 +47,7 @@ static lprof_loop *const loops[LPROF_BATCH_KINDS] = {
 	[LPROF_BATCH_CHAIN] = loop_chain,
 	[LPROF_BATCH_BARE_PROBE] = loop_bare_probe,
 	[LPROF_BATCH_LONE_PROBE] = loop_lone_probe,
+	[LPROF_BATCH_ARGUMENTS] = loop_arguments,
 };
 
 static bool is_needed(const struct lprof_cpu *cpu, enum lprof_batch kind, enum lprof_phase phase)
@@ -65,7 +67,7 @@ static bool is_needed(const struct lprof_cpu *cpu, enum lprof_batch kind, enum l
 	case LPROF_BATCH_DETOUR:
 		return recording->hooked && notes;
 	case LPROF_BATCH_ARGUMENTS:
-		return false;
+		return recording->hooked && lprof_filter_has_arguments(&recording->filter) && notes;
 	case LPROF_BATCH_PROBE:
 		return notes;
 	case LPROF_BATCH_BARE_PROBE:
@@ -89,10 +91,9 @@ static u32 run_batch(struct lprof_cpu *cpu, enum lprof_batch kind)
 	unsigned long elsewhere;
 	bool whole;
 
-	lprof_ring_init_scratch(&cpu->ring, cpu->scratch, LPROF_SCRATCH_BYTES,
-				cpu->recording->slot_bytes);
+	lprof_ring_init_scratch(&cpu->ring, cpu->scratch, LPROF_SCRATCH_BYTES);
 	writer->head = cpu->ring.block;
-	writer->limit = cpu->ring.block_end - LPROF_SLOT_BYTES(LPROF_MAX_COUNTERS);
+	writer->limit = cpu->ring.block_end - cpu->ring.exit_bytes;
 	writer->epoch = lprof_clock_read().high;
 	cpu->max_depth = kind == LPROF_BATCH_REJECTED ? 0 : LPROF_MAX_DEPTH;
 	cpu->task = current;
@@ -173,6 +174,7 @@ void lprof_calibrate_cpus(struct lprof_recording *recording, const struct cpumas
 {
 	unsigned int round, id;
 
+	lockdep_assert_held(&lprof_lock);
 	/* One CPU at a time, so that they do not queue for the side ring with interrupts off. */
 	for (round = 0; round < LPROF_PASS_ROUNDS; round++) {
 		for_each_cpu(id, cpus) {
@@ -187,6 +189,7 @@ unsigned int lprof_calibration_targets(unsigned long *functions)
 	unsigned int count = 0;
 
 	functions[count++] = (unsigned long)lprof_empty;
+	functions[count++] = (unsigned long)lprof_noted;
 	functions[count++] = (unsigned long)lprof_nested;
 	functions[count++] = (unsigned long)lprof_chain;
 	if (LPROF_MODULES_ARE_FAR)
@@ -241,6 +244,7 @@ static const struct {
 
 int lprof_calibration_attach(char *error)
 {
+	lockdep_assert_held(&lprof_lock);
 	for (; attached < ARRAY_SIZE(probes); attached++) {
 		if (tracepoint_probe_register(probes[attached].tracepoint,
 					      probes[attached].function, NULL))
@@ -251,6 +255,7 @@ int lprof_calibration_attach(char *error)
 
 void lprof_calibration_detach(void)
 {
+	lockdep_assert_held(&lprof_lock);
 	while (attached) {
 		attached--;
 		tracepoint_probe_unregister(probes[attached].tracepoint, probes[attached].function,

@@ -11,7 +11,8 @@
 #define LPROF_BATCH_TURNS 64
 #define LPROF_PASS_ROUNDS 16 /* at start, and again at stop */
 #define LPROF_SCRATCH_BYTES SZ_128K
-#define LPROF_CALIBRATION_TARGETS 4
+#define LPROF_CALIBRATION_TARGETS 5
+#define LPROF_ARGUMENTS_TARGET 1 /* the one among them whose arguments --args must record */
 
 struct cpumask;
 struct lprof_cpu;

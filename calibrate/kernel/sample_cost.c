@@ -13,7 +13,7 @@
 
 #include "calibrate/kernel/sample_cost.h"
 #include "note.h"
-#include "recording.h"
+#include "state.h"
 
 #define MOST_MS_EACH 3
 
@@ -54,6 +54,24 @@ static void work_out(const struct lprof_cpu *cpu, const struct readings *loop,
 	}
 }
 
+/* The last reading among the records from @head to @end. */
+static const struct lprof_slot *last_slot(const struct lprof_ring *ring, unsigned long head,
+					  unsigned long end)
+{
+	const struct lprof_slot *slot;
+	enum lprof_kind kind;
+
+	do {
+		slot = (const void *)head;
+		kind = LPROF_INFO_KIND(slot->info);
+		if (kind == LPROF_KIND_NOTE)
+			head += lprof_note_bytes(ring->slot_bytes, LPROF_NOTE_DATA_BYTES(slot->what));
+		else
+			head += kind == LPROF_KIND_EXIT ? ring->exit_bytes : ring->slot_bytes;
+	} while (head < end);
+	return kind == LPROF_KIND_EXIT ? slot : (const void *)end - ring->slot_bytes;
+}
+
 /* Returns whether the next interrupt that left records was one sample, within one block. */
 static bool wait_for_sample(struct lprof_cpu *cpu, struct lprof_side_sample_cost *cost,
 			    u64 deadline)
@@ -78,7 +96,7 @@ static bool wait_for_sample(struct lprof_cpu *cpu, struct lprof_side_sample_cost
 	if (turns < 3 || end < head || READ_ONCE(cpu->writer.head) != end ||
 	    READ_ONCE(cpu->ring.block) != block || READ_ONCE(cpu->samples) != samples + 1)
 		return false;
-	work_out(cpu, &loop, (void *)head, (void *)end - cpu->recording->slot_bytes, cost);
+	work_out(cpu, &loop, (void *)head, last_slot(&cpu->ring, head, end), cost);
 	return true;
 }
 
@@ -113,6 +131,7 @@ void lprof_calibrate_samples(struct lprof_recording *recording, unsigned int cou
 	struct measurement *measurement = kzalloc(sizeof(*measurement), GFP_KERNEL);
 	unsigned int id = cpumask_first_and(recording->cpus, cpu_online_mask);
 
+	lockdep_assert_held(&lprof_lock);
 	if (!measurement)
 		return;
 	measurement->recording = recording;

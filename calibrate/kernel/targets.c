@@ -7,6 +7,11 @@ LPROF_OPAQUE int lprof_empty(void)
 	return 0;
 }
 
+LPROF_OPAQUE int lprof_noted(void)
+{
+	return 0;
+}
+
 LPROF_OPAQUE int lprof_nested(void)
 {
 	lprof_empty();

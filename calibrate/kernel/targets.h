@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the calibration pass calls: the module's only hooked functions, and their twins. */
+/* What the calibration pass calls: functions with hook sites, and their twins. */
 #ifndef LPROF_TARGETS_H
 #define LPROF_TARGETS_H
 
@@ -30,6 +30,7 @@ static __always_inline unsigned long lprof_chain_body(unsigned long value)
 }
 
 int lprof_empty(void);
+int lprof_noted(void); /* the same, but under --args it gets a note */
 int lprof_nested(void);
 unsigned long lprof_chain(unsigned long value);
 

@@ -24,16 +24,13 @@
 #error "lprof needs a kernel with CONFIG_PERF_EVENTS and CONFIG_EVENT_TRACING"
 #endif
 
-/* A hook's parameters, and the arguments for calling one. lprof uses only the first. */
+/* The parameters of fgraph's callbacks. lprof uses only the first. */
 #if defined(LPROF_HAVE_FGRAPH_REGS)
-#define LPROF_HOOK_PARAMS(call) call, struct fgraph_ops *ops, struct ftrace_regs *regs
-#define LPROF_HOOK_ARGS(call) call, NULL, NULL
+#define LPROF_GRAPH_PARAMS(call) call, struct fgraph_ops *ops, struct ftrace_regs *regs
 #elif defined(LPROF_HAVE_FGRAPH_OPS)
-#define LPROF_HOOK_PARAMS(call) call, struct fgraph_ops *ops
-#define LPROF_HOOK_ARGS(call) call, NULL
+#define LPROF_GRAPH_PARAMS(call) call, struct fgraph_ops *ops
 #else
-#define LPROF_HOOK_PARAMS(call) call
-#define LPROF_HOOK_ARGS(call) call
+#define LPROF_GRAPH_PARAMS(call) call
 #endif
 
 #ifdef LPROF_HAVE_EXIT_GROUP_DEAD
@@ -113,7 +110,23 @@ static inline bool lprof_compat_task_on_cpu(const struct task_struct *task)
 #endif
 }
 
+/*
+ * Has ftrace send the sites that @ops alone wants to @trampoline. On arm64 they all go through
+ * ftrace_caller, which looks for a direct call first, and does not ask for the flag of one.
+ */
+static inline void lprof_compat_set_trampoline(struct ftrace_ops *ops, unsigned long trampoline)
+{
+#ifdef CONFIG_X86_64
+	ops->trampoline = trampoline;
+#elif defined(CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS)
+	ops->direct_call = trampoline;
+#endif
+}
+
 struct lprof_hook_set;
+
+/* Gives any @ops, registered or not, the filter @set, less the sites of modules that have gone. */
+int lprof_compat_set_filter(struct ftrace_ops *ops, const struct lprof_hook_set *set);
 
 /* Makes @ops hook just @set once it is registered. Remove it after unregistering. */
 int lprof_compat_filter_install(struct fgraph_ops *ops, const struct lprof_hook_set *set,

@@ -38,7 +38,7 @@ static int list_hooked(struct lprof_sites *hooked, const struct lprof_hook_set *
 }
 
 /* One site of a module that has just gone makes ftrace refuse them all, so try again then. */
-static int set_filter(struct ftrace_ops *ops, const struct lprof_hook_set *set)
+int lprof_compat_set_filter(struct ftrace_ops *ops, const struct lprof_hook_set *set)
 {
 	struct lprof_sites hooked = {};
 	int err = -EINVAL, i;
@@ -78,7 +78,7 @@ static void free_retired(void)
 static int install_notrace(struct ftrace_ops *ops, const struct lprof_sites *list)
 {
 	const struct lprof_hook_set only = { .list = *list };
-	int err = lprof_sites_append(&excluded, list->sites, list->count) ?: set_filter(ops, &only);
+	int err = lprof_sites_append(&excluded, list->sites, list->count) ?: lprof_compat_set_filter(ops, &only);
 
 	if (err)
 		return err;
@@ -97,7 +97,7 @@ int lprof_compat_filter_install(struct fgraph_ops *ops, const struct lprof_hook_
 	if (set->exclude && ENTRY_SEARCHES_FILTER) {
 		err = install_notrace(&ops->ops, &set->list);
 	} else {
-		err = set_filter(&ops->ops, set);
+		err = lprof_compat_set_filter(&ops->ops, set);
 		if (!err)
 			lprof_site_hash_spread(ops->ops.local_hash.filter_hash);
 	}
@@ -165,7 +165,7 @@ static int spread_live_filter(struct ftrace_ops *ops, const struct lprof_hook_se
 	if (retired.func_hash)
 		synchronize_rcu_tasks_rude();
 	free_retired();
-	err = set_filter(&retired, set);
+	err = lprof_compat_set_filter(&retired, set);
 	if (err)
 		return err;
 	/* If a module has gone in between, the two differ, and ftrace must keep its own. */
@@ -191,7 +191,7 @@ int lprof_compat_filter_update(struct fgraph_ops *ops, const struct lprof_hook_s
 	if (set->exclude && !listed && notrace_holds(&set->list) &&
 	    !lprof_compat_filter_is_lost(ops))
 		return 0;
-	err = set_filter(&ops->ops, set) ?: drop_notrace(&ops->ops);
+	err = lprof_compat_set_filter(&ops->ops, set) ?: drop_notrace(&ops->ops);
 	if (err || !ENTRY_SEARCHES_FILTER)
 		return err;
 	return set->exclude ? !is_everything(set) : spread_live_filter(&ops->ops, set);
@@ -239,7 +239,7 @@ int lprof_compat_filter_install(struct fgraph_ops *ops, const struct lprof_hook_
 		return err;
 	}
 
-	err = set_filter(&global, set);
+	err = lprof_compat_set_filter(&global, set);
 	if (!err)
 		return 0;
 	lprof_compat_filter_remove(ops);
@@ -248,7 +248,7 @@ int lprof_compat_filter_install(struct fgraph_ops *ops, const struct lprof_hook_
 
 void lprof_compat_filter_remove(struct fgraph_ops *ops)
 {
-	if (set_filter(&global, &saved))
+	if (lprof_compat_set_filter(&global, &saved))
 		pr_warn("lprof: could not restore set_ftrace_filter\n");
 	lprof_sites_free(&saved.list);
 }
@@ -267,7 +267,7 @@ int lprof_compat_filter_update(struct fgraph_ops *ops, const struct lprof_hook_s
 {
 	if (is_everything(set) && !lprof_site_hash_count(global.func_hash->filter_hash))
 		return 0;
-	return set_filter(&global, set);
+	return lprof_compat_set_filter(&global, set);
 }
 
 #endif

@@ -3,12 +3,58 @@
 #include <linux/rcupdate.h>
 #include <linux/workqueue.h>
 
-#include "arch.h"
+#include "compat/compat.h"
 #include "error.h"
-#include "hook/hook.h"
+#include "hook/backend.h"
 #include "hook/unexported.h"
+#include "record.h"
+
+#define ENTRY_CALLBACK(name) static int name(LPROF_GRAPH_PARAMS(struct ftrace_graph_ent *call))
+#define EXIT_CALLBACK(name) static void name(LPROF_GRAPH_PARAMS(struct ftrace_graph_ret *call))
+
+#define DEFINE_CALLBACKS(columns)                                            \
+	ENTRY_CALLBACK(lprof_graph_entry_##columns)                          \
+	{                                                                    \
+		return lprof_record_entry(call->func, call->depth, columns); \
+	}                                                                    \
+	EXIT_CALLBACK(lprof_graph_exit_##columns)                            \
+	{                                                                    \
+		lprof_record_exit(call->func, NULL, call->depth, columns);   \
+	}
+LPROF_EACH_COLUMN_COUNT(DEFINE_CALLBACKS)
+
+#define CALLBACKS(columns) { lprof_graph_entry_##columns, lprof_graph_exit_##columns },
+static const struct {
+	trace_func_graph_ent_t entry;
+	trace_func_graph_ret_t exit;
+} plain_callbacks[] = { LPROF_EACH_COLUMN_COUNT(CALLBACKS) };
+
+DEFINE_STATIC_CALL_NULL(lprof_graph_entry_hook, lprof_entry_hook);
+DEFINE_STATIC_CALL_NULL(lprof_graph_exit_hook, lprof_exit_hook);
+
+ENTRY_CALLBACK(lprof_graph_entry)
+{
+	return static_call(lprof_graph_entry_hook)(call->func, NULL, call->depth);
+}
+
+EXIT_CALLBACK(lprof_graph_exit)
+{
+	static_call(lprof_graph_exit_hook)(call->func, 0, call->depth);
+}
 
 static struct fgraph_ops graph;
+
+static void set_callbacks(const struct lprof_hooks *hooks)
+{
+	graph = (struct fgraph_ops){ .entryfunc = lprof_graph_entry, .retfunc = lprof_graph_exit };
+	if (hooks->plain) {
+		graph.entryfunc = plain_callbacks[hooks->columns].entry;
+		graph.retfunc = plain_callbacks[hooks->columns].exit;
+	} else {
+		static_call_update(lprof_graph_entry_hook, hooks->entry);
+		static_call_update(lprof_graph_exit_hook, hooks->exit);
+	}
+}
 
 struct registration {
 	struct work_struct work;
@@ -43,12 +89,11 @@ static int refuse_busy(char *error)
 			   "no room for another user; write nop to tracefs's current_tracer");
 }
 
-int lprof_hook_attach(const struct lprof_hooks *hooks, const struct lprof_hook_set *set,
-		      char *error)
+static int attach(const struct lprof_hooks *hooks, const struct lprof_hook_set *set, char *error)
 {
 	int err;
 
-	graph = (struct fgraph_ops){ .entryfunc = hooks->entry, .retfunc = hooks->exit };
+	set_callbacks(hooks);
 	err = lprof_compat_filter_install(&graph, set, error);
 	if (err)
 		return err;
@@ -64,7 +109,7 @@ int lprof_hook_attach(const struct lprof_hooks *hooks, const struct lprof_hook_s
 			   err);
 }
 
-void lprof_hook_detach(void)
+static void detach(void)
 {
 	lprof_unexported(unregister_ftrace_graph)(&graph);
 	/* The first waits for hooks that RCU cannot see, the second for preempted ones. */
@@ -73,31 +118,28 @@ void lprof_hook_detach(void)
 	lprof_compat_filter_remove(&graph);
 }
 
-int lprof_hook_update(const struct lprof_hook_set *set)
+static int update(const struct lprof_hook_set *set)
 {
 	return lprof_compat_filter_update(&graph, set);
 }
 
-bool lprof_hook_needs_update(void)
+static bool needs_update(void)
 {
 	return lprof_compat_filter_is_lost(&graph);
 }
 
-bool lprof_hook_is_shared(void)
+static const char *rival(void)
 {
-	return lprof_compat_graph_is_shared(&graph);
+	if (!lprof_compat_graph_is_shared(&graph))
+		return NULL;
+	return "another user of the function graph hooks ran too, and calibration cannot subtract "
+	       "all that it adds to a call";
 }
 
-bool lprof_hook_is_live(unsigned long site)
-{
-	u32 instruction;
-
-	memcpy(&instruction, (const void *)site, sizeof(instruction));
-	return lprof_site_is_live(instruction);
-}
-
-unsigned long lprof_hook_site(unsigned long address, unsigned long size)
-{
-	size = min_t(unsigned long, size, LPROF_SITE_WINDOW);
-	return size ? lprof_unexported(ftrace_location_range)(address, address + size - 1) : 0;
-}
+const struct lprof_backend lprof_fgraph = {
+	.attach = attach,
+	.detach = detach,
+	.update = update,
+	.needs_update = needs_update,
+	.rival = rival,
+};

@@ -1,24 +1,33 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* How function entry and exit are caught. One attachment exists at a time. */
+/* How function entry and exit are caught, whatever the back end. One attachment exists at a time. */
 #ifndef LPROF_HOOK_H
 #define LPROF_HOOK_H
 
-#include "compat/compat.h"
 #include "sites.h"
 
-/* An entry hook returns whether it wants the exit. Both may run preemptible. */
-struct lprof_hooks {
-	trace_func_graph_ent_t entry;
-	trace_func_graph_ret_t exit;
-};
+struct lprof_callees;
 
-#define LPROF_ENTRY_HOOK(name) int name(LPROF_HOOK_PARAMS(struct ftrace_graph_ent *call))
-#define LPROF_EXIT_HOOK(name) void name(LPROF_HOOK_PARAMS(struct ftrace_graph_ret *call))
+/*
+ * An entry hook returns whether it wants the exit. Both may run preemptible. Only the trampoline
+ * has the argument @registers and the return @value, and only fgraph knows the @depth.
+ */
+typedef int lprof_entry_hook(unsigned long site, const unsigned long *registers, u32 depth);
+typedef void lprof_exit_hook(unsigned long site, unsigned long value, u32 depth);
+
+struct lprof_hooks {
+	lprof_entry_hook *entry;
+	lprof_exit_hook *exit;
+	/* They are record.h's for so many counter columns, and a back end may inline those. */
+	bool plain;
+	u8 columns;
+};
 
 /* The only sites to hook, or with @exclude the ones to leave. The list is sorted. */
 struct lprof_hook_set {
 	struct lprof_sites list;
 	bool exclude;
+	/* If not NULL, the trampoline is the back end, and hooks no site that is not among these. */
+	struct lprof_callees *callees;
 };
 
 int lprof_hook_attach(const struct lprof_hooks *hooks, const struct lprof_hook_set *set,
@@ -35,8 +44,8 @@ int lprof_hook_update(const struct lprof_hook_set *set);
 
 /* These three are safe anywhere, while attached. */
 bool lprof_hook_needs_update(void);
-/* Whether another user of the same machinery is lengthening every hook. */
-bool lprof_hook_is_shared(void);
+/* If another user of the same machinery is spoiling calibration, a warning that says so. */
+const char *lprof_hook_rival(void);
 /* Whether @site, which must be mapped, leads to any tracer. */
 bool lprof_hook_is_live(unsigned long site);
 

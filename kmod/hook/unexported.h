@@ -14,6 +14,8 @@
 #include <linux/stacktrace.h>
 #include <linux/static_call.h>
 
+#include "compat/compat.h"
+
 /* clang-format off */
 #define LPROF_UNEXPORTED(each)        \
 	each(register_ftrace_graph)   \

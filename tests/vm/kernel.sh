@@ -124,13 +124,56 @@ build_if_changed() {
 		"${dir%/*}"/*.h "${kernel[image]}" -type f -printf '%p %T@\n' 2>/dev/null | md5sum) || true
 	[[ $# == 0 && -f $mirror/$dir/.state && $state == "$(<"$mirror/$dir/.state")" ]] && return
 	rm -f "$mirror/$dir/.state"
-	# BTF needs pahole and the kernel's own vmlinux, and no test uses a module's.
+	# kbuild's way to BTF needs the kernel's own vmlinux, which no package of headers has whole.
 	# shellcheck disable=SC2046 # a list of words
 	PATH=${kernel[toolchain]:+${kernel[toolchain]}:}$PATH \
 		"$top/scripts/kbuild" "${kernel[kdir]}" "$mirror" "$dir" -s \
 		$(toolchain_arguments "${kernel[name]}") CONFIG_DEBUG_INFO_BTF_MODULES= \
 		PAHOLE=false CONFIG_PAHOLE_VERSION=0 "$@"
+	[[ $dir == . ]] || add_btf "$mirror/$dir"/*.ko
 	[[ $# != 0 ]] || echo "$state" >"$mirror/$dir/.state"
+}
+
+# first_offset FILE BYTES: where those first come, written as for grep -P.
+first_offset() {
+	LC_ALL=C grep -obUaP "$2" "$1" | LC_ALL=C sed -n '1s/:.*//p'
+}
+
+# extract_btf DIR: cuts the kernel's own BTF out of its image, into DIR/vmlinux.
+extract_btf() {
+	local image=$1/image start header
+
+	if grep -qx CONFIG_KERNEL_XZ=y "${kernel[config]}"; then
+		start=$(first_offset "${kernel[image]}" '\xfd7zXZ\x00')
+		# Both programs complain of what follows the compressed part.
+		tail -c +$((start + 1)) "${kernel[image]}" | xz -dq >"$image" || true
+	elif grep -qx CONFIG_KERNEL_ZSTD=y "${kernel[config]}"; then
+		start=$(first_offset "${kernel[image]}" '\x28\xb5\x2f\xfd')
+		tail -c +$((start + 1)) "${kernel[image]}" | zstd -dqq >"$image" || true
+	else
+		cp "${kernel[image]}" "$image"
+	fi
+	start=$(first_offset "$image" '\x9f\xeb\x01\x00[\x18\x20]\x00{7}')
+	[[ $start ]] || die "found no BTF in ${kernel[image]}"
+	# The header's length, then the offset and the length of the types and of the strings.
+	read -ra header < <(od -An -tu4 -w20 -j $((start + 4)) -N 20 "$image")
+	dd if="$image" of="$1/vmlinux" iflag=skip_bytes,count_bytes skip="$start" bs=1M status=none \
+		count=$((header[0] + header[3] + header[4]))
+	rm "$image"
+}
+
+# add_btf MODULE...: the trampoline hooks no module without it.
+add_btf() {
+	local base module
+
+	grep -qx CONFIG_DEBUG_INFO_BTF_MODULES=y "${kernel[config]}" || return 0
+	base=$cache/btf/${kernel[name]}-$(stat -c %Y "${kernel[image]}")
+	cached "$base" extract_btf
+	for module; do
+		[[ $(readelf -SW "$module") != *' .BTF '* ]] || continue
+		pahole --btf_encode_detached="$module.btf" --btf_base="$base/vmlinux" "$module"
+		"$(triplet "${kernel[arch]}")-objcopy" --add-section .BTF="$module.btf" "$module"
+	done
 }
 
 # kernel_module NAME DIR: unpacks a stock module and those it needs into DIR, and prints their

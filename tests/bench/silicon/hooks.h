@@ -30,7 +30,7 @@ static noinline void append_again(u32 what, u32 info)
 		if (writer.head >= writer.limit)
 			errx(EXIT_FAILURE, "a block is too small");
 		writer.epoch = lprof_clock_read().high;
-	} while (!lprof_writer_append(&writer, writer.gate, what, info, 0));
+	} while (!lprof_writer_append(&writer, writer.gate, what, info, NULL, 0));
 }
 
 static __always_inline bool record(enum lprof_kind kind, u32 what, u32 depth)
@@ -43,7 +43,7 @@ static __always_inline bool record(enum lprof_kind kind, u32 what, u32 depth)
 		preempt_enable_notrace();
 		return false;
 	}
-	if (unlikely(!lprof_writer_append(&writer, writer.gate, what, info, 0)))
+	if (unlikely(!lprof_writer_append(&writer, writer.gate, what, info, NULL, 0)))
 		append_again(what, info);
 	preempt_enable_notrace();
 	return true;

@@ -30,7 +30,11 @@ record_whole_kernel() {
 	profile
 	at_least 'a task switch ends a sleep' "$(of known_sleep .sleeping_ns)" 10000000
 	at_least 'a software counter counts' "$(jq '.total["page-faults"]' profile.json)" 1
-	equal 'a module that came and went has its names' "$(of early_work .calls)" 3
+	if [ "${HOOK-}" = trampoline ]; then
+		matches 'a module that came and went is said to be left out' "$(warnings)" 'such as early'
+	else
+		equal 'a module that came and went has its names' "$(of early_work .calls)" 3
+	fi
 	equal 'a task has its name from after its exec' \
 		"$(view tasks '[.tasks[] | select(.comm == "syscalls")] | length')" 1
 	equal 'a tracepoint hits inside its caller' \

@@ -1,0 +1,12 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=dash
+# vm: --with stress-ng
+# kernels: *-amd64 6.12-arm64 7.*-arm64 debug-arm64
+# The soak, through the trampoline and with return values.
+
+# shellcheck disable=SC2034 # trampoline.sh reads it
+HOOK_OPTIONS='--retval --args vfs_read,vfs_write'
+# shellcheck source=tests/guest/support/trampoline.sh
+. "$TESTS/guest/support/trampoline.sh"
+# shellcheck source=tests/guest/support/soak.sh
+. "$TESTS/guest/support/soak.sh"
