@@ -18,6 +18,8 @@ measure() {
 measure_kernel() {
 	local common='default other-task other-function floor function_graph'
 
+	[[ $1 == 6.1-arm64 ]] || common+=' trampoline retval'
+
 	case $1 in
 	*-arm64)
 		measure "$1" "$common four" --kernel "$1" --append nokaslr
@@ -50,13 +52,16 @@ ring_bytes() {
 }
 
 judge() {
-	local ratio=3.2 most=two count=2 none all
+	local ratio=3.2 through=10 most=two count=2 none all
 
-	[[ $1 != *-arm64 ]] || ratio=2.8 most=four count=4
+	[[ $1 != *-arm64 ]] || ratio=2.8 through=9 most=four count=4
+	[[ $1 != 6.12-amd64 ]] || through=11
 	none=$(ring_bytes "$1/zero.bin" 0)
 	all=$(ring_bytes "$1/$most.bin" $count)
 	target "$1: function_graph / lprof" \
 		"$(calc %.2f "$(<"$1/function_graph") / $(<"$1/default")")" '>=' $ratio
+	[[ $1 == 6.1-arm64 ]] || target "$1: function_graph / trampoline" \
+		"$(calc %.2f "$(<"$1/function_graph") / $(<"$1/trampoline")")" '>=' $through
 	target "$1: instructions a counter" \
 		"$(calc %.1f "($(<"$1/$most") - $(<"$1/zero")) / $count")" '<=' 30
 	target "$1: ring bytes a counter" $(((all - none) / count)) '<=' 8
@@ -70,10 +75,12 @@ done
 
 echo 'Instructions added to one call (emulated). Counters: software on amd64, the PMU on arm64.'
 {
-	row kernel lprof '0 counters' 1 2 4 floor function_graph bpftrace 'outside -p' 'outside -f'
+	row kernel lprof '0 counters' 1 2 4 trampoline --retval floor function_graph bpftrace \
+		'outside -p' 'outside -f'
 	for kernel in $KERNELS; do
 		cells=()
-		for setup in default zero one two four floor function_graph bpftrace other-{task,function}; do
+		for setup in default zero one two four trampoline retval floor function_graph bpftrace \
+			other-{task,function}; do
 			cells+=("$(added "$kernel" "$setup")")
 		done
 		row "$kernel" "${cells[@]}"

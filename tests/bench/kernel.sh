@@ -28,14 +28,17 @@ workload's total in percent. The other columns give the percentage of runs or ro
   top five  the reported top five by self hold 97% of the true top five's time
   +/-       the true self, and the true total, of a top 20 row are inside its uncertainty
 
+"hook" is the time in ns that is added to one call, over all the calls of a full recording. "full"
+imitates fgraph, and "trampoline" is the same recording through the trampoline's dearest class.
+
 END
 {
-	row recording workload ns slowdown error total '1 us' '300 ns' calls 'top five' '+/- self' '+/- total'
+	row recording workload ns slowdown error total '1 us' '300 ns' calls 'top five' '+/- self' '+/- total' hook
 	sort -s -k 1,1 scores.tsv
 } | table
 echo
 
-read -r _ _ _ slowdown _ total long short calls five self whole < <(grep -P '^budgeted\tall' scores.tsv)
+read -r _ _ _ slowdown _ total long short calls five self whole _ < <(grep -P '^budgeted\tall' scores.tsv)
 target 'slowdown' "$slowdown" '<=' "$(calc %.2f "1.05 + ${BUDGET:-30} / 100")"
 target "runs with the workload's total within 5%, in percent" "$total" '>=' 95
 [[ $long == - ]] || target 'functions of 1 us within 5%, in percent' "$long" '>=' 90
@@ -43,5 +46,5 @@ target "runs with the workload's total within 5%, in percent" "$total" '>=' 95
 target 'call counts within 5%, in percent' "$calls" '>=' 100
 target 'runs with the top five, in percent' "$five" '>=' 90
 target 'budgeted rows with the truth inside, in percent' "$((self < whole ? self : whole))" '>=' 90
-read -r _ _ _ _ _ _ _ _ _ _ self whole < <(grep -P '^full\tall' scores.tsv)
+read -r _ _ _ _ _ _ _ _ _ _ self whole _ < <(grep -P '^full\tall' scores.tsv)
 target 'full rows with the truth inside, in percent' "$((self < whole ? self : whole))" '>=' 90

@@ -47,7 +47,7 @@ with_function_graph() {
 	echo nop >$TRACEFS/current_tracer
 }
 
-# It needs BTF, which the test module lacks, so it hooks the function that getppid calls.
+# It takes BTF from vmlinux alone, so it hooks the function that getppid calls.
 bpftrace_cost() {
 	workload="$(command -v syscalls) getppid $CALLS"
 	without=$($workload)
@@ -68,6 +68,11 @@ for setup; do
 		with_lprof
 		whole=$took
 		;;
+	trampoline)
+		insmod /lprof_trampoline.ko
+		with_lprof --hook trampoline
+		;;
+	retval) with_lprof --retval -f known_inner ;;
 	one) with_variant -e page-faults ;;
 	two) with_variant -e page-faults,context-switches ;;
 	four) with_variant -e cycles,instructions,r8,r11 ;;

@@ -2,7 +2,8 @@
 # Builds the kernel that the program in this directory drives: $(O)/bench/bin/uml.
 
 UML_OBJECTS := $(patsubst %.c,$(O)/bench/uml/%.o,$(addprefix tests/bench/uml/,recorder.c sampler.c serve.c) \
-	tests/bench/silicon/graph.c calibrate/kernel/targets.c calibrate/kernel/twins.c)
+	$(addprefix tests/bench/silicon/,graph.c trampoline.c) \
+	calibrate/kernel/targets.c calibrate/kernel/twins.c)
 UML_SHIMMED := $(filter %/recorder.o %/targets.o %/twins.o,$(UML_OBJECTS)) \
 	$(O)/lint/tests/bench/uml/recorder.c.tidy
 

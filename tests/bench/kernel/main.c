@@ -5,9 +5,9 @@
  * Usage: kernel UML list
  *        kernel UML record PERCENT SECONDS WORKLOAD...
  *
- * "record" is one boot. It makes a full and a budgeted recording
- * of each workload. It prints a "run" line for each, and then a "row" for each
- * function, with the columns that kernel.sh names.
+ * "record" is one boot. It makes a full recording of each workload with either hook, and a
+ * budgeted one. It prints a "run" line for each, and then a "row" for each function,
+ * with the columns that kernel.sh names.
  */
 #include <stdio.h>
 #include <string.h>
@@ -49,10 +49,11 @@ static void print_run(const char *mode, const char *workload, const struct run *
 	const struct profile_sampling *sampling = &profile->sampling;
 	struct strmap printed = { 0 };
 
-	printf("run\t%s\t%s\t%.0f\t%.0f\t%.0f\t%lld\t%.3f\t%llu\t%llu\n", mode, workload,
+	printf("run\t%s\t%s\t%.0f\t%.0f\t%.0f\t%lld\t%.3f\t%llu\t%llu\t%.0f\n", mode, workload,
 	       run->operations, run->true_ns, run->recorded_ns,
 	       (long long)profile->root->stats.cost->total, profile_slowdown(profile),
-	       (unsigned long long)sampling->samples, (unsigned long long)sampling->periods);
+	       (unsigned long long)sampling->samples, (unsigned long long)sampling->periods,
+	       run->calls);
 	for (size_t i = 0; i < profile->function_count; i++) {
 		const struct profile_function *function = profile->functions[i];
 
@@ -80,14 +81,16 @@ static struct profile *report(struct run *run)
 static void record(struct guest *guest, const struct image *image, const char *name, double percent,
 		   double seconds)
 {
+	static const char *const modes[] = { "full", "trampoline", "budgeted" };
 	uint32_t workload = find_workload(guest->exchange, name);
 	struct watcher watcher;
 	struct truth truth;
-	struct run runs[2];
+	struct run runs[3];
 
-	runs[0] = run_full(guest, image, workload);
+	runs[0] = run_full(guest, image, workload, false);
+	runs[1] = run_full(guest, image, workload, true);
 	watcher_start(&watcher, guest->pid);
-	runs[1] = run_budgeted(guest, image, workload, percent, seconds, &watcher);
+	runs[2] = run_budgeted(guest, image, workload, percent, seconds, &watcher);
 	truth_read(&truth, watcher_read(&watcher), image);
 	watcher_end(&watcher);
 	for (size_t i = 0; i < ARRAY_SIZE(runs); i++) {
@@ -95,7 +98,7 @@ static void record(struct guest *guest, const struct image *image, const char *n
 
 		if (!i)
 			truth_count_calls(&truth, profile, runs[i].operations);
-		print_run(i ? "budgeted" : "full", name, &runs[i], profile, &truth);
+		print_run(modes[i], name, &runs[i], profile, &truth);
 		profile_free(profile);
 		trace_close(runs[i].trace);
 	}

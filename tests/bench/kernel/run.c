@@ -74,14 +74,14 @@ static void ask_and_drain(struct recording *recording, enum command command)
 }
 
 static void begin(struct recording *recording, struct guest *guest, const struct image *image,
-		  uint32_t workload, double percent)
+		  uint32_t workload, double percent, bool trampoline)
 {
 	static const uint32_t cpu;
 	struct consumer *next;
 	char path[64];
 
 	snprintf(path, sizeof(path), "%s-%s.bin", guest->exchange->workloads[workload].name,
-		 percent ? "budgeted" : "full");
+		 percent ? "budgeted" : trampoline ? "trampoline" : "full");
 	*recording = (struct recording){
 		.guest = guest, .fd = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0644)
 	};
@@ -112,6 +112,7 @@ static void begin(struct recording *recording, struct guest *guest, const struct
 
 	memset(&guest->exchange->request, 0, offsetof(struct request, sites));
 	guest->exchange->request.workload = workload;
+	guest->exchange->request.trampoline = trampoline;
 	guest->exchange->request.sample_ns = percent ? NS_PER_SECOND / FIRST_SAMPLE_HZ : 0;
 	ask_and_drain(recording, COMMAND_START);
 	recording->summary.started = guest->exchange->reply.clock;
@@ -149,18 +150,20 @@ static double run_slice(struct recording *recording, double ns, uint64_t records
 	ns = (double)reply->recorded_ticks / ticks_per_ns;
 	recording->clocks.now += (uint64_t)ns;
 	recording->run.operations += (double)reply->operations;
+	recording->run.calls += (double)reply->records / 2;
 	recording->run.recorded_ns += ns;
 	recording->run.true_ns += (double)reply->true_ticks / ticks_per_ns;
 	return ns;
 }
 
 /* It takes operations from all over the workload's cycle. */
-struct run run_full(struct guest *guest, const struct image *image, uint32_t workload)
+struct run run_full(struct guest *guest, const struct image *image, uint32_t workload,
+		    bool trampoline)
 {
 	struct request *request = &guest->exchange->request;
 	struct recording recording;
 
-	begin(&recording, guest, image, workload, 0);
+	begin(&recording, guest, image, workload, 0, trampoline);
 	need(image->sites.len <= EXCHANGE_MOST_SITES, "the kernel has too many hook sites");
 	request->stride = MAX(guest->exchange->workloads[workload].cycle / FULL_OPERATIONS, 1);
 	request->site_count = image->sites.len;
@@ -224,7 +227,7 @@ struct run run_budgeted(struct guest *guest, const struct image *image, uint32_t
 	struct recording recording;
 	uint64_t last = UINT64_MAX;
 
-	begin(&recording, guest, image, workload, percent);
+	begin(&recording, guest, image, workload, percent, false);
 	request->stride = 1;
 	while (request->first < last) {
 		struct governor_order order = begin_period(&recording);

@@ -38,6 +38,7 @@ $1 == "run" {
 	if (!(all in runs)) totals[modes++] = all
 	runs[key]++; runs[all]++
 	each[key] += work / $4; error[key] += $7 / work - 1; error[all] += $7 / work - 1
+	added[key] += $6 - work; added[all] += $6 - work; calls[key] += $11; calls[all] += $11
 	highest("slowdown", $6 / work)
 	trial("total", abs($7 / work - 1) <= 0.05)
 }
@@ -66,6 +67,6 @@ END {
 			most[row, "slowdown"], 100 * error[row] / runs[row]
 		count = split("total,long,short,calls,five,self inside,total inside", names, ",")
 		for (j = 1; j <= count; j++) printf "\t%s", percent(row, names[j])
-		print ""
+		printf "\t%s\n", row ~ /^budgeted/ ? "-" : sprintf("%.0f", added[row] / calls[row])
 	}
 }

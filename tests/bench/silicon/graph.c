@@ -121,10 +121,17 @@ void graph_unprotect(void *site)
 		err(EXIT_FAILURE, "cannot make the program's code writable");
 }
 
+static void (*stub)(void) = graph_entry_stub;
+
+void graph_use_trampoline(bool used)
+{
+	stub = used ? trampoline_stub : graph_entry_stub;
+}
+
 void graph_patch(void *site, bool hooked)
 {
 	static const uint8_t no_op[SITE_BYTES] = GRAPH_NO_OP;
-	int32_t distance = (int32_t)((uintptr_t)graph_entry_stub - (uintptr_t)site - SITE_BYTES);
+	int32_t distance = (int32_t)((uintptr_t)stub - (uintptr_t)site - SITE_BYTES);
 	uint8_t call[SITE_BYTES] = { OPCODE_CALL };
 
 	memcpy(call + 1, &distance, sizeof(distance));

@@ -59,6 +59,16 @@ void graph_on_exit(const struct graph_call *call)
 	record(LPROF_KIND_EXIT, call->site, call->depth);
 }
 
+bool trampoline_on_entry(uintptr_t site)
+{
+	return record(LPROF_KIND_ENTRY, site, LPROF_DEPTH_UNKNOWN);
+}
+
+void trampoline_on_exit(uintptr_t site)
+{
+	record(LPROF_KIND_EXIT, site, LPROF_DEPTH_UNKNOWN);
+}
+
 static noinline bool lprof_record_stamp(unsigned int columns)
 {
 	return record(LPROF_KIND_STAMP, 0, 0);

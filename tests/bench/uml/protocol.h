@@ -33,6 +33,7 @@ struct request {
 	uint64_t first, stride; /* the operations' indexes */
 	uint64_t ticks, most_records, most_operations;
 	uint64_t sample_ns; /* 0 for no samples */
+	bool trampoline; /* for a whole recording, which then has no samples */
 	bool begins_period, measures_sample;
 	uint64_t reader_ns;
 	uint64_t spin_first, spin_operations;

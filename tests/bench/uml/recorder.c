@@ -82,7 +82,7 @@ void recorder_calibrate(enum lprof_phase phase)
 	} batch;
 	static u32 round;
 
-	for (size_t i = 0; !round && i < ARRAY_SIZE(targets); i++) {
+	for (size_t i = 0; phase == LPROF_PHASE_START && i < ARRAY_SIZE(targets); i++) {
 		graph_unprotect(targets[i]);
 		graph_patch(targets[i], true);
 	}

@@ -213,6 +213,7 @@ static void run_pass(const struct request *request, struct reply *reply)
 
 	recorder_rewind(exchange);
 	become(false);
+	graph_use_trampoline(request->trampoline);
 	for (int i = 0; i < PASS_ROUNDS; i++)
 		recorder_calibrate(starts ? LPROF_PHASE_START : LPROF_PHASE_STOP);
 	if (starts && request->sample_ns)
