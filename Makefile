@@ -23,7 +23,7 @@ say = $(if $(V)$(findstring s,$(firstword -$(MAKEFLAGS))),,@printf '  %-7s %s\n'
 all: tools module
 
 clean:
-	$(RM) -r $(O) lprof.ko
+	$(RM) -r $(O) lprof*.ko
 
 # The other fragments use what mk/tools.mk defines.
 include mk/tools.mk $(filter-out mk/tools.mk,$(sort $(wildcard mk/*.mk)))

@@ -153,6 +153,17 @@ LPROF_WALK_INLINE int lprof_walk_unsaved_ra(struct lprof_walk *walk, const struc
 	return walk->signalled || lprof_walk_register(source, rule->ra_register, &walk->ip);
 }
 
+LPROF_WALK_INLINE void lprof_walk_note_saved(struct lprof_walk *walk, const struct lprof_rule *rule,
+					     __u64 cfa)
+{
+	if (rule->fp_offset)
+		walk->fp_at = cfa + rule->fp_offset;
+#ifndef __aarch64__
+	if (rule->bx_offset)
+		walk->bx_at = cfa + rule->bx_offset;
+#endif
+}
+
 /* Moves @walk to the caller. Returns LPROF_WALK_GO_ON, or an enum lprof_stack_end. */
 LPROF_WALK_INLINE int lprof_walk_step(struct lprof_walk *walk, const struct lprof_rule *rule,
 				      const void *source)
@@ -190,12 +201,7 @@ LPROF_WALK_INLINE int lprof_walk_step(struct lprof_walk *walk, const struct lpro
 	} else if (lprof_walk_read(source, cfa + rule->ra_offset, &walk->ip)) {
 		return LPROF_STACK_UNREADABLE;
 	}
-	if (rule->fp_offset)
-		walk->fp_at = cfa + rule->fp_offset;
-#ifndef __aarch64__
-	if (rule->bx_offset)
-		walk->bx_at = cfa + rule->bx_offset;
-#endif
+	lprof_walk_note_saved(walk, rule, cfa);
 	walk->ip = LPROF_CODE_ADDRESS(walk->ip);
 	walk->sp = cfa;
 	walk->called = 1;

@@ -25,6 +25,7 @@
 struct cached_rule {
 	u64 address;
 	u64 serial; /* of the list of mappings, so that forked processes share it */
+	u64 plain_serial; /* the same for a rule that walk_plain() can follow, or else 0 */
 	u64 frame;
 	struct lprof_rule rule;
 } __aligned(64);
@@ -121,14 +122,52 @@ static noinline const struct cached_rule *look_up(struct unwinder *unwinder,
 		row = lprof_row_find(table->rows, table->nr_rows, LPROF_FRAME_OFFSET(frame));
 	else if (LPROF_FRAME_OBJECT(frame))
 		return NULL;
-	*entry = (struct cached_rule){ address, space.serial, frame,
-				       row ? table->rules[row->rule] : unknown_rule };
+	*entry = (struct cached_rule){
+		.address = address,
+		.serial = space.serial,
+		.frame = frame,
+		.rule = row ? table->rules[row->rule] : unknown_rule,
+	};
+	if (entry->rule.cfa == LPROF_CFA_SP && entry->rule.cfa_offset > 0 && entry->rule.ra_offset)
+		entry->plain_serial = space.serial;
 	return entry;
 }
 
+static __always_inline struct cached_rule *cache_place(struct unwinder *unwinder, u64 serial,
+						       u64 address)
+{
+	return &unwinder->cache[hash_32(address ^ serial, CACHE_BITS)];
+}
+
+/*
+ * lprof_walk_step() for nearly all frames: a caller whose rule is cached, and has a fixed size.
+ * Returns where the next frame goes, with @walk at the first one that is not so.
+ */
+static noinline u64 *walk_plain(struct unwinder *unwinder, u64 serial, struct lprof_walk *walk,
+				u64 *frame)
+{
+	const u64 *end = unwinder->stack.frames + LPROF_MAX_USER_FRAMES;
+	u64 address = walk->ip - 1, sp = walk->sp;
+
+	for (; frame < end; frame++) {
+		const struct cached_rule *entry = cache_place(unwinder, serial, address);
+		u64 cfa = sp + entry->rule.cfa_offset, ip;
+
+		if (entry->address != address || entry->plain_serial != serial ||
+		    lprof_walk_read(NULL, cfa + entry->rule.ra_offset, &ip))
+			break;
+		*frame = entry->frame;
+		lprof_walk_note_saved(walk, &entry->rule, cfa);
+		address = LPROF_CODE_ADDRESS(ip) - 1;
+		sp = cfa;
+	}
+	walk->ip = address + 1;
+	walk->sp = sp;
+	return frame;
+}
+
 /* Returns the number of frames. After LPROF_STACK_NO_TABLE, the copy's walk is where it stopped. */
-static u32 walk_stack(struct unwinder *unwinder, struct lprof_space space,
-		      struct pt_regs *regs)
+static u32 walk_stack(struct unwinder *unwinder, struct lprof_space space, struct pt_regs *regs)
 {
 	u64 *const first = unwinder->stack.frames, *frame = first;
 	struct lprof_walk walk = lprof_arch_first_frame(regs);
@@ -138,8 +177,7 @@ static u32 walk_stack(struct unwinder *unwinder, struct lprof_space space,
 	walk.ip -= syscall_get_nr(current, regs) == __NR_rt_sigreturn;
 	do {
 		u64 address = lprof_walk_place(&walk);
-		struct cached_rule *place =
-			&unwinder->cache[hash_32(address ^ space.serial, CACHE_BITS)];
+		struct cached_rule *place = cache_place(unwinder, space.serial, address);
 		const struct cached_rule *entry = place;
 
 		if (unlikely(entry->address != address || entry->serial != space.serial)) {
@@ -156,6 +194,9 @@ static u32 walk_stack(struct unwinder *unwinder, struct lprof_space space,
 		}
 		*frame++ = entry->frame;
 		end = lprof_walk_step(&walk, &entry->rule, regs);
+		if (likely(end == LPROF_WALK_GO_ON && walk.called && space.serial &&
+			   !(IS_ENABLED(CONFIG_ARM64) && walk.rough)))
+			frame = walk_plain(unwinder, space.serial, &walk, frame);
 	} while (likely(end == LPROF_WALK_GO_ON));
 	unwinder->stack.end = end;
 	return frame - first;

@@ -94,3 +94,6 @@ matches 'and one that is too deep' "$(user_stacks sys_getppid --comm deep)" \
 matches 'and the report says so' "$(lprof-post --comm deep trace.bin 2>&1)" \
 	'user stacks that could not be finished'
 keep trace.bin
+
+device-tables "$(awk '$3 ~ /^__(x64|arm64)_sys_getppid$/ { print $1 }' /proc/kallsyms)"
+clean 'after damaged tables'

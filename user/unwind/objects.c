@@ -66,7 +66,8 @@ static bool add_stub_names(struct object *object, Elf *elf)
 	for (size_t i = 0; i < ARRAY_SIZE(sections); i++) {
 		if (layout_section(elf, sections[i], &header) &&
 		    !function_names_add(&object->functions,
-					(struct function_name){ header.sh_addr, header.sh_size, "[plt]", 0 }))
+					(struct function_name){ header.sh_addr, header.sh_size,
+								"[plt]", 0 }))
 			return false;
 	}
 	return true;

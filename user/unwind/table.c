@@ -151,7 +151,8 @@ static void add_frame(struct compiler *compiler, uint64_t address, Dwarf_Frame *
 
 	mend_lazy_binding(compiler, address, &rule);
 	/* Entry code may take a few instructions to say that it has no caller. */
-	add_row(compiler, address, address == compiler->entry ? outermost : rule);
+	add_row(compiler, address,
+		address == compiler->entry && !rule.ra_offset ? outermost : rule);
 	compiler->last_bare_row = rule.ra_offset ? 0 : address;
 }
 

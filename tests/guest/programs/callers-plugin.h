@@ -3,14 +3,14 @@
 #ifndef CALLERS_PLUGIN_H
 #define CALLERS_PLUGIN_H
 
-#define PLUGIN(name, frame_bytes)               \
-	int name(int (*callback)(void));        \
-	int name(int (*callback)(void))         \
-	{                                       \
+#define PLUGIN(name, frame_bytes)                 \
+	int name(int (*callback)(void));          \
+	int name(int (*callback)(void))           \
+	{                                         \
 		volatile char frame[frame_bytes]; \
-                                                \
-		frame[0] = 1;                   \
-		return callback() + frame[0];   \
+                                                  \
+		frame[0] = 1;                     \
+		return callback() + frame[0];     \
 	}
 
 #endif

@@ -106,7 +106,8 @@ static FRAME void in_signalled(int flags, int (*callee)(void))
 
 	handlers_callee = callee;
 	sigaltstack(&stack, NULL);
-	sigaction(SIGUSR1, &(struct sigaction){ .sa_handler = in_handler, .sa_flags = flags }, NULL);
+	sigaction(SIGUSR1, &(struct sigaction){ .sa_handler = in_handler, .sa_flags = flags },
+		  NULL);
 	kill(getpid(), SIGUSR1);
 }
 
@@ -228,18 +229,24 @@ void in_wild_sp(void *pointer), in_wild_fp(void *pointer);
 #define STRING(text) #text
 #define NUMBER(macro) STRING(macro)
 #ifdef __aarch64__
-#define WILD(name, base)                                                                      \
-	".globl " #name "; .type " #name ", %function\n" #name ": .cfi_startproc; mov x9, sp; mov x10, x29\n"   \
-	".cfi_def_cfa " #base ", 16; .cfi_offset x29, -16; .cfi_offset x30, -8\n"             \
-	"mov sp, x0; mov x29, x0; mov x8, " NUMBER(SYS_getppid) "; svc 0\n"                   \
-	"mov sp, x9; mov x29, x10; ret; .cfi_endproc; .size " #name ", . - " #name "\n"
+#define WILD(name, base)                                                                 \
+	".globl " #name "; .type " #name ", %function\n" #name                           \
+	": .cfi_startproc; mov x9, sp; mov x10, x29\n"                                   \
+	".cfi_def_cfa " #base ", 16; .cfi_offset x29, -16; .cfi_offset x30, -8\n"        \
+	"mov sp, x0; mov x29, x0; mov x8, " NUMBER(                                      \
+		SYS_getppid) "; svc 0\n"                                                 \
+			     "mov sp, x9; mov x29, x10; ret; .cfi_endproc; .size " #name \
+			     ", . - " #name "\n"
 __asm__(".text\n.balign 4\n" WILD(in_wild_sp, sp) WILD(in_wild_fp, x29));
 #else
-#define WILD(name, base)                                                                      \
-	".globl " #name "; .type " #name ", @function\n" #name ": .cfi_startproc; mov %rsp, %r8; mov %rbp, %r9\n" \
-	".cfi_def_cfa %" #base ", 16; .cfi_offset %rbp, -16\n"                                \
-	"mov %rdi, %rsp; mov %rdi, %rbp; mov $" NUMBER(SYS_getppid) ", %eax; syscall\n"       \
-	"mov %r8, %rsp; mov %r9, %rbp; ret; .cfi_endproc; .size " #name ", . - " #name "\n"
+#define WILD(name, base)                                                                     \
+	".globl " #name "; .type " #name ", @function\n" #name                               \
+	": .cfi_startproc; mov %rsp, %r8; mov %rbp, %r9\n"                                   \
+	".cfi_def_cfa %" #base ", 16; .cfi_offset %rbp, -16\n"                               \
+	"mov %rdi, %rsp; mov %rdi, %rbp; mov $" NUMBER(                                      \
+		SYS_getppid) ", %eax; syscall\n"                                             \
+			     "mov %r8, %rsp; mov %r9, %rbp; ret; .cfi_endproc; .size " #name \
+			     ", . - " #name "\n"
 __asm__(".text\n" WILD(in_wild_sp, rsp) WILD(in_wild_fp, rbp));
 #endif
 
@@ -276,11 +283,13 @@ static FRAME void in_jit(void)
 {
 	/* Each makes a frame record, and calls its argument. */
 #ifdef __aarch64__
-	static const uint32_t code[] = { 0xa9bf7bfd, 0x910003fd, 0xd63f0000, 0xa8c17bfd, 0xd65f03c0 };
+	static const uint32_t code[] = { 0xa9bf7bfd, 0x910003fd, 0xd63f0000, 0xa8c17bfd,
+					 0xd65f03c0 };
 #else
 	static const uint8_t code[] = { 0x55, 0x48, 0x89, 0xe5, 0xff, 0xd7, 0x5d, 0xc3 };
 #endif
-	char *page = mmap(NULL, PAGE, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	char *page = mmap(NULL, PAGE, PROT_READ | PROT_WRITE | PROT_EXEC,
+			  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	char path[64];
 	FILE *map;
 
@@ -314,8 +323,8 @@ static FRAME void in_arithmetic(void)
 
 static FRAME void in_faults(long pages)
 {
-	volatile char *memory =
-		mmap(NULL, pages * PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	volatile char *memory = mmap(NULL, pages * PAGE, PROT_READ | PROT_WRITE,
+				     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
 	for (long page = 0; page < pages; page++)
 		memory[page * PAGE] = 1;
@@ -374,7 +383,10 @@ FRAME int main(int argc, char **argv)
 	return 0;
 }
 
-#define NAMED(function) { (void *)(function), #function }
+#define NAMED(function)                       \
+	{                                     \
+		(void *)(function), #function \
+	}
 
 static const char *name_of(void *address)
 {
@@ -382,9 +394,12 @@ static const char *name_of(void *address)
 		void *start;
 		const char *name;
 	} own[] = {
-		NAMED(main),	     NAMED(in_known),	  NAMED(in_call),      NAMED(in_plain),
-		NAMED(in_alloca),    NAMED(in_realigned), NAMED(in_recursion), NAMED(in_handler),
-		NAMED(in_signalled), NAMED(in_thread),	  NAMED(in_child),     NAMED(in_comparison),
+		NAMED(main),	     NAMED(in_known),
+		NAMED(in_call),	     NAMED(in_plain),
+		NAMED(in_alloca),    NAMED(in_realigned),
+		NAMED(in_recursion), NAMED(in_handler),
+		NAMED(in_signalled), NAMED(in_thread),
+		NAMED(in_child),     NAMED(in_comparison),
 		NAMED(in_loader),    { (void *)in_method, "outer::Shape::in_method" },
 	};
 	void *start = _Unwind_FindEnclosingFunction(address);
