@@ -23,6 +23,7 @@
 
 struct source {
 	Elf *elf; /* may be NULL */
+	int fd;
 	const char *path;
 	uint32_t pid;
 	char key[NAME_MAX + 256];
@@ -73,13 +74,26 @@ static bool add_stub_names(struct object *object, Elf *elf)
 	return true;
 }
 
-static bool object_fill(struct object *object, const struct source *source)
+/* For a file without .eh_frame, libdw has all of it read, and libelf then loses what it had read. */
+static void read_whole_if_needed(struct source *source)
+{
+	GElf_Shdr header;
+
+	if (source->fd < 0 || layout_section(source->elf, ".eh_frame", &header))
+		return;
+	elf_end(source->elf);
+	source->elf = elf_begin(source->fd, ELF_C_READ, NULL);
+	elf_rawfile(source->elf, NULL);
+}
+
+static bool object_fill(struct object *object, struct source *source)
 {
 	GElf_Shdr symbols;
 
 	object->name = strdup(file_name(source->path));
 	if (!object->name || !is_native(source->elf))
 		return object->name;
+	read_whole_if_needed(source);
 	if (!layout_read(&object->layout, source->elf) ||
 	    !function_names_add_elf(&object->functions, source->elf) ||
 	    !add_stub_names(object, source->elf) ||
@@ -92,7 +106,7 @@ static bool object_fill(struct object *object, const struct source *source)
 }
 
 /* One that could not be filled stays in the map, to be freed with the rest. */
-static struct object *objects_take(struct objects *objects, const struct source *source,
+static struct object *objects_take(struct objects *objects, struct source *source,
 				   struct error *err)
 {
 	union map_value *known = strmap_insert(&objects->by_build, source->key, NULL);
@@ -110,7 +124,7 @@ static struct object *objects_take(struct objects *objects, const struct source 
 struct object *objects_read(struct objects *objects, int fd, uint32_t pid, struct error *err)
 {
 	char link[32], path[PATH_MAX] = "[unknown]";
-	struct source source = { .path = path, .pid = pid };
+	struct source source = { .fd = fd, .path = path, .pid = pid };
 	struct stat status = { 0 };
 	struct object *object;
 	struct build_id id;
@@ -143,7 +157,7 @@ struct object *objects_read_vdso(struct objects *objects, struct error *err)
 {
 	// NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel passes it as a number
 	const Elf64_Ehdr *image = (const void *)getauxval(AT_SYSINFO_EHDR);
-	struct source source = { .path = VDSO_NAME, .key = VDSO_NAME };
+	struct source source = { .fd = -1, .path = VDSO_NAME, .key = VDSO_NAME };
 	/* The section headers come last. */
 	size_t bytes = image ? image->e_shoff + image->e_shnum * sizeof(Elf64_Shdr) : 0;
 	char *copy = bytes ? malloc(bytes) : NULL;
