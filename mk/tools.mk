@@ -12,7 +12,8 @@ PKG_CONFIG ?= pkg-config
 
 TOOLS := lprofctl lprof-post
 lprofctl.libraries := user/view user/compare user/debuginfo user/device user/counters user/probes \
-	user/unwind user/plan user/profile user/replay calibrate/post user/symbols user/trace user/base
+	user/btf user/unwind user/plan user/profile user/replay calibrate/post user/symbols user/trace \
+	user/base
 lprof-post.libraries := user/view user/export user/import user/compare user/debuginfo \
 	user/profile user/replay calibrate/post user/symbols user/trace user/base
 LIBRARIES := $(sort $(foreach tool,$(TOOLS),$($(tool).libraries)))
@@ -23,7 +24,7 @@ PACKAGE_INCLUDES := $(patsubst -I%,-isystem %,$(shell \
 LPROF_CFLAGS = -std=gnu11 -Wall -Wextra $(WERROR) -pthread -D_GNU_SOURCE -Iinclude -Iuser -I. \
 	$(PACKAGE_INCLUDES)
 LIBS := -lzstd -lxxhash -lz -ltracecmd -ltracefs -ltraceevent -lpfm -ldw -lelf -liberty \
-	-lncursesw -ltinfo -lm -pthread
+	-lbpf -lZydis -lncursesw -ltinfo -lm -pthread
 SANITIZE := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 # Scripts give O in full, and people do not. An object's dependencies must hold under either name.

@@ -40,7 +40,7 @@ static const char *select_from(struct request request)
 {
 	struct symtab *table = symtab_new(kernel, ARRAY_SIZE(kernel), &err);
 	struct selection selection = { 0 };
-	int result = selection_make(&selection, table, &request, &err);
+	int result = selection_make(&selection, table, &request, NULL, &err);
 	static char text[32];
 	char *end = text + sprintf(text, "%s", selection.exclude ? "-" : "");
 

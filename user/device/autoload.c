@@ -11,17 +11,28 @@
 
 #include "device/later.h"
 
-void autoload_module(void)
+static void modprobe(const char *name)
 {
 	/* Where the kernel itself looks goes first, as PATH often lacks it. */
-	char *arguments[] = { "/sbin/modprobe", "-b", "lprof", NULL };
+	char *arguments[] = { "/sbin/modprobe", "-b", (char *)name, NULL };
 	pid_t pid;
 
-	if (!access(LPROF_DEVICE, F_OK) || geteuid() || !later_is_installed("lprof"))
+	if (geteuid() || !later_is_installed(name))
 		return;
 	if (posix_spawn(&pid, arguments[0], NULL, NULL, arguments, environ) &&
 	    posix_spawnp(&pid, "modprobe", NULL, NULL, arguments, environ))
 		return;
 	while (waitpid(pid, NULL, 0) < 0 && errno == EINTR)
 		continue;
+}
+
+void autoload_module(void)
+{
+	if (access(LPROF_DEVICE, F_OK))
+		modprobe("lprof");
+}
+
+void autoload_trampoline(void)
+{
+	modprobe(LPROF_TRAMPOLINE_MODULE);
 }

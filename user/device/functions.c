@@ -18,7 +18,8 @@ struct pattern {
 	const char *place; /* "FILE:LINE: ", or "" */
 	const char *glob;
 	const char *module; /* NULL for any */
-	bool matched;
+	const struct symbol *matched; /* the first function, or the first that is not vetoed */
+	const char *objection; /* to that one */
 	struct pattern *next; /* in the order given */
 	struct pattern *next_candidate;
 };
@@ -30,6 +31,7 @@ struct patterns {
 	struct pattern **end;
 	struct pattern *wild;
 	struct strmap plain; /* by base name */
+	const struct veto *veto;
 };
 
 static const char *base_name(const char *name, char base[NAME_BYTES])
@@ -116,13 +118,30 @@ static bool pattern_matches(const struct pattern *pattern, const char *name, con
 	       glob_match_function(pattern->glob, name);
 }
 
-static bool try_candidates(struct pattern *pattern, const char *name, const char *module)
+static void note_match(struct pattern *pattern, const struct symbol *symbol,
+		       const struct veto *veto)
+{
+	const char *objection;
+
+	if (pattern->matched && !pattern->objection)
+		return;
+	objection = veto ? veto->objection(veto->context, symbol) : NULL;
+	if (!pattern->matched || !objection) {
+		pattern->matched = symbol;
+		pattern->objection = objection;
+	}
+}
+
+static bool try_candidates(struct pattern *pattern, const char *name, const struct symbol *symbol,
+			   const struct veto *veto)
 {
 	bool any = false;
 
 	for (; pattern; pattern = pattern->next_candidate) {
-		if (pattern_matches(pattern, name, module))
-			any = pattern->matched = true;
+		if (pattern_matches(pattern, name, symbol->module)) {
+			note_match(pattern, symbol, veto);
+			any = true;
+		}
 	}
 	return any;
 }
@@ -142,8 +161,8 @@ static bool patterns_try(struct patterns *patterns, const struct symbol *symbol)
 		const char *name = name_of(symbol, i);
 		union map_value *plain = strmap_find(&patterns->plain, base_name(name, base));
 
-		any |= try_candidates(patterns->wild, name, symbol->module);
-		any |= plain && try_candidates(plain->pointer, name, symbol->module);
+		any |= try_candidates(patterns->wild, name, symbol, patterns->veto);
+		any |= plain && try_candidates(plain->pointer, name, symbol, patterns->veto);
 	}
 	return any;
 }
@@ -187,11 +206,23 @@ static int explain_no_match(const struct symtab *table, const struct pattern *pa
 }
 
 static int conclude(const struct symtab *table, const struct pattern *pattern, struct later *later,
-		    struct error *err)
+		    const struct veto *veto, struct error *err)
 {
+	if (pattern->objection)
+		return error_usage(
+			err,
+			"%s'%s' matches nothing that the trampoline can hook: it leaves "
+			"out %s, because %s; --hook fgraph hooks it, without --retval and --args",
+			pattern->place, pattern->text, pattern->matched->name, pattern->objection);
 	if (!pattern->matched) {
 		if (!pattern->module || is_loaded(table, pattern->module))
 			return explain_no_match(table, pattern, err);
+		if (veto)
+			return error_usage(
+				err,
+				"%s'%s' matches no loaded module, and the trampoline hooks "
+				"no later one; load it first, or use --hook fgraph",
+				pattern->place, pattern->text);
 		if (!later || !later_may_load(later, pattern->module))
 			return error_usage(
 				err, "%s'%s' matches no loaded module%s", pattern->place,
@@ -206,9 +237,9 @@ static int conclude(const struct symtab *table, const struct pattern *pattern, s
 }
 
 int functions_match(const struct symtab *table, const char *const *texts, size_t count,
-		    bool *chosen, struct later *later, struct error *err)
+		    bool *chosen, struct later *later, const struct veto *veto, struct error *err)
 {
-	struct patterns patterns = { .end = &patterns.first };
+	struct patterns patterns = { .end = &patterns.first, .veto = veto };
 	int result = 0;
 
 	for (size_t i = 0; i < count && !result; i++)
@@ -220,7 +251,7 @@ int functions_match(const struct symtab *table, const char *const *texts, size_t
 			chosen[i] = true;
 	}
 	for (struct pattern *each = patterns.first; each && !result; each = each->next)
-		result = conclude(table, each, later, err);
+		result = conclude(table, each, later, veto, err);
 	strmap_free(&patterns.plain);
 	arena_free(&patterns.arena);
 	return result;

@@ -94,6 +94,20 @@ static int set_up(struct recording *recording, struct error *err)
 	return rings_map(&recording->rings, recording->fd, &setup, err);
 }
 
+static int choose_functions(struct recording *recording, struct error *err)
+{
+	const struct symtab *table = emitter_symbols(recording->emitter);
+	const struct request *request = recording->request;
+	struct hooking *hooking = &recording->hooking;
+
+	if (hooking_init(hooking, table, request, err) ||
+	    selection_make(&recording->selection, table, request,
+			   hooking->classifier ? &hooking->veto : NULL, err))
+		return -1;
+	return hooking_choose(hooking, &recording->selection, recording->emitter, request,
+			      &recording->warnings, err);
+}
+
 int recording_prepare(struct recording *recording, const struct request *request, struct error *err)
 {
 	*recording = (struct recording){ .request = request, .cgroup_fd = -1 };
@@ -101,7 +115,8 @@ int recording_prepare(struct recording *recording, const struct request *request
 	if (recording->fd < 0 || device_check_version(&recording->status, err) ||
 	    device_check_idle(&recording->status, err))
 		return -1;
-	if (tasks_check_pids(&request->pids, err) ||
+	if (hooking_load(recording->fd, &recording->status, request, err) ||
+	    tasks_check_pids(&request->pids, err) ||
 	    machine_choose_cpus(&request->cpus, &recording->cpus, err) ||
 	    pmus_scan(&recording->pmus, "", err))
 		return -1;
@@ -118,10 +133,7 @@ int recording_prepare(struct recording *recording, const struct request *request
 		return -1;
 	sampler_confirm(recording);
 	recording->emitter = device_symbols(recording->fd, err);
-	if (!recording->emitter)
-		return -1;
-	if (selection_make(&recording->selection, emitter_symbols(recording->emitter), request,
-			   err))
+	if (!recording->emitter || choose_functions(recording, err))
 		return -1;
 	recording_describe(recording);
 	return unwinding_prepare(&recording->unwinding, request, &recording->info, err);

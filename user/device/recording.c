@@ -36,6 +36,7 @@ static uint32_t trace_flags(const struct recording *recording)
 	       (request_has_handoffs(request) ? TRACE_HANDOFFS : 0) |
 	       (request->cpus.len && request->cpus.len < (size_t)get_nprocs() ? 0 :
 										TRACE_ALL_CPUS) |
+	       (request->retval ? TRACE_RETVALS : 0) |
 	       (request->user_stacks ? TRACE_USER_STACKS : 0) |
 	       (request->pids.len || request->cgroup ? TRACE_SOME_TASKS : 0);
 }
@@ -61,6 +62,9 @@ void recording_describe(struct recording *recording)
 		.options = request->command_line,
 		.clock = CLOCK_NAME,
 		.cycles = cycles < 0 ? CLOCK_CYCLES : "core cycles",
+		.hook = request->no_calls	      ? NULL :
+			recording->hooking.classifier ? HOOK_TRAMPOLINE :
+							HOOK_FGRAPH,
 		.sample_event = recording->sample_event,
 		.build_ids = recording->build_ids,
 		.date = time(NULL),
@@ -169,6 +173,7 @@ void recording_release(struct recording *recording)
 		close(recording->cgroup_fd);
 	unwinding_release(&recording->unwinding);
 	events_free(&recording->events);
+	hooking_free(&recording->hooking);
 	emitter_free(recording->emitter);
 	vec_free(&recording->warnings);
 	selection_free(&recording->selection);

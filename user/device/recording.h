@@ -6,6 +6,7 @@
 #include "counters/counters.h"
 #include "device/device.h"
 #include "device/drainers.h"
+#include "device/hooking.h"
 #include "device/rings.h"
 #include "device/selection.h"
 #include "device/unwinding.h"
@@ -24,6 +25,7 @@ struct recording {
 	const char *sample_event;
 	uint32_t sample_hz, most_sample_hz; /* at the start, and as the kernel allows */
 	struct selection selection;
+	struct hooking hooking;
 	struct events events;
 	int cgroup_fd; /* or -1 */
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Turns -f, -n, -g and --trigger into the addresses and patterns that the module takes. */
+/* Turns -f, -n, -g, --trigger and --args into the addresses and patterns that the module takes. */
 #include "device/selection.h"
 
 #include <string.h>
@@ -11,10 +11,27 @@ struct search {
 	struct selection *selection;
 	const struct symtab *table;
 	const struct request *request;
+	const struct veto *veto;
 	struct later later; /* of the last option */
 };
 
 /* Lists the matches in rising order. */
+static int match(const struct symtab *table, const char *const *patterns, size_t count,
+		 struct later *later, const struct veto *veto, address_vec *addresses,
+		 struct error *err)
+{
+	bool *chosen = calloc(symtab_count(table) + 1, sizeof(*chosen));
+	int result = chosen ? functions_match(table, patterns, count, chosen, later, veto, err) :
+			      error_no_memory(err);
+
+	for (size_t i = 0; i < symtab_count(table) && !result; i++) {
+		if (chosen[i] && !vec_add(addresses, symtab_at(table, i)->address))
+			result = error_no_memory(err);
+	}
+	free(chosen);
+	return result;
+}
+
 static int find(struct search *search, enum lprof_use use, const char *const *patterns,
 		size_t count, address_vec *addresses, struct error *err)
 {
@@ -24,9 +41,7 @@ static int find(struct search *search, enum lprof_use use, const char *const *pa
 		[LPROF_USE_ROOT] = "-g",
 		[LPROF_USE_TRIGGER] = "--trigger",
 	};
-	const struct symtab *table = search->table;
-	bool *chosen;
-	int result = 0;
+	const struct veto *veto = use == LPROF_USE_EXCEPT ? NULL : search->veto;
 
 	search->later = (struct later){
 		.packed = &search->selection->patterns,
@@ -35,19 +50,40 @@ static int find(struct search *search, enum lprof_use use, const char *const *pa
 	};
 	if (!count)
 		return 0;
-	chosen = calloc(symtab_count(table) + 1, sizeof(*chosen));
-	if (!chosen)
-		return error_no_memory(err);
-	if (functions_match(table, patterns, count, chosen, &search->later, err))
-		result = error_prefix(err, "%s", options[use]);
-	for (size_t i = 0; i < symtab_count(table) && !result; i++) {
-		if (chosen[i] && !vec_add(addresses, symtab_at(table, i)->address))
-			result = error_no_memory(err);
-	}
-	free(chosen);
+	if (match(search->table, patterns, count, &search->later, veto, addresses, err))
+		return error_prefix(err, "%s", options[use]);
 	/* For all but -n, an empty list would mean no restriction at all. */
-	if (!result && use != LPROF_USE_EXCEPT && !addresses->len && !search->later.awaits)
+	if (use != LPROF_USE_EXCEPT && !addresses->len && !search->later.awaits)
 		return error_usage(err, "%s: %s names no function", options[use], patterns[0]);
+	return 0;
+}
+
+static int find_arguments(struct search *search, struct error *err)
+{
+	const name_vec *patterns = &search->request->arguments;
+	address_vec *addresses = &search->selection->arguments;
+
+	if (!patterns->len)
+		return 0;
+	if (match(search->table, patterns->data, patterns->len, NULL, search->veto, addresses, err))
+		return error_prefix(err, "--args");
+	return addresses->len ? 0 :
+				error_usage(err, "--args: %s names no function", patterns->data[0]);
+}
+
+/* Whoever asks for a function's arguments wants it hooked, so those of --args are added. */
+static int find_wanted(struct search *search, address_vec *wanted, struct error *err)
+{
+	const name_vec *only = &search->request->only, *more = &search->request->arguments;
+	name_vec patterns = { 0 };
+	int result;
+
+	if (only->len && (!vec_append(&patterns, only->data, only->len) ||
+			  (more->len && !vec_append(&patterns, more->data, more->len))))
+		result = error_no_memory(err);
+	else
+		result = find(search, LPROF_USE_ONLY, patterns.data, patterns.len, wanted, err);
+	vec_free(&patterns);
 	return result;
 }
 
@@ -81,7 +117,7 @@ static int choose_functions(struct search *search, address_vec *unwanted, struct
 	size_t all = count_hookable(search->table);
 	bool awaits;
 
-	if (find(search, LPROF_USE_ONLY, request->only.data, request->only.len, wanted, err))
+	if (find_wanted(search, wanted, err))
 		return -1;
 	awaits = search->later.awaits;
 	/* The kernel's hook is quicker with no filter than with one that holds everything. */
@@ -90,6 +126,10 @@ static int choose_functions(struct search *search, address_vec *unwanted, struct
 	if (find(search, LPROF_USE_EXCEPT, request->except.data, request->except.len, unwanted,
 		 err))
 		return -1;
+
+	subtract(&selection->arguments, unwanted);
+	if (request->arguments.len && !selection->arguments.len)
+		return error_usage(err, "-n leaves out all that --args selects");
 
 	selection->filtered = wanted->len || awaits || unwanted->len || search->later.awaits;
 	if (wanted->len || awaits) {
@@ -107,11 +147,11 @@ static int choose_functions(struct search *search, address_vec *unwanted, struct
 }
 
 int selection_make(struct selection *selection, const struct symtab *table,
-		   const struct request *request, struct error *err)
+		   const struct request *request, const struct veto *veto, struct error *err)
 {
-	struct search search = { .selection = selection, .table = table, .request = request };
+	struct search search = { selection, table, request, .veto = veto };
 	address_vec unwanted = { 0 };
-	int result = choose_functions(&search, &unwanted, err);
+	int result = find_arguments(&search, err) ?: choose_functions(&search, &unwanted, err);
 
 	vec_free(&unwanted);
 	if (result ||
@@ -129,6 +169,26 @@ int selection_make(struct selection *selection, const struct symtab *table,
 static int compare_addresses(const void *a, const void *b)
 {
 	return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+bool addresses_have(const address_vec *addresses, uint64_t address)
+{
+	return addresses->len && bsearch(&address, addresses->data, addresses->len, sizeof(address),
+					 compare_addresses);
+}
+
+bool selection_insists_on(const struct selection *selection, uint64_t address)
+{
+	return addresses_have(&selection->roots, address) ||
+	       addresses_have(&selection->triggers, address) ||
+	       addresses_have(&selection->arguments, address);
+}
+
+bool selection_has(const struct selection *selection, uint64_t address)
+{
+	return !selection->filtered ||
+	       addresses_have(&selection->functions, address) != selection->exclude ||
+	       selection_insists_on(selection, address);
 }
 
 static bool patterns_match(const byte_vec *patterns, enum lprof_use use, const char *name,
@@ -149,13 +209,9 @@ static bool patterns_match(const byte_vec *patterns, enum lprof_use use, const c
 bool selection_allows(const struct selection *selection, uint64_t address, const char *name,
 		      const char *module)
 {
-	const address_vec *list = &selection->functions;
-	bool listed = list->len &&
-		      bsearch(&address, list->data, list->len, sizeof(address), compare_addresses);
-
 	/* The patterns lack only those that name vmlinux, whose addresses never change hands. */
 	if (!strcmp(module, "vmlinux"))
-		return listed != selection->exclude;
+		return addresses_have(&selection->functions, address) != selection->exclude;
 	return !patterns_match(&selection->patterns, LPROF_USE_EXCEPT, name, module) &&
 	       (selection->exclude ||
 		patterns_match(&selection->patterns, LPROF_USE_ONLY, name, module));
@@ -166,5 +222,6 @@ void selection_free(struct selection *selection)
 	vec_free(&selection->functions);
 	vec_free(&selection->roots);
 	vec_free(&selection->triggers);
+	vec_free(&selection->arguments);
 	vec_free(&selection->patterns);
 }

@@ -42,6 +42,8 @@ int recording_start(struct recording *recording, struct error *err)
 			 (request_has_wakeups(request) ? LPROF_START_WAKEUPS : 0) |
 			 (request_has_handoffs(request) ? LPROF_START_HANDOFFS : 0) |
 			 (request->user_stacks ? LPROF_START_USER_STACKS : 0) |
+			 (recording->hooking.classifier ? LPROF_START_TRAMPOLINE : 0) |
+			 (request->retval ? LPROF_START_RETVALS : 0) |
 			 (request->cgroup ? LPROF_START_CGROUP : 0) |
 			 (request->on_exec ? LPROF_START_ON_EXEC : 0) |
 			 (request->repeat ? LPROF_START_PAUSE : 0),
@@ -49,6 +51,8 @@ int recording_start(struct recording *recording, struct error *err)
 		.nr_functions = listed ? selection->functions.len : 0,
 		.roots = (uintptr_t)selection->roots.data,
 		.nr_roots = selection->roots.len,
+		.callees = (uintptr_t)recording->hooking.callees.data,
+		.nr_callees = recording->hooking.callees.len,
 		.pids = (uintptr_t)request->pids.data,
 		.nr_pids = request->pids.len,
 		.events = (uintptr_t)recording->events.ids.data,

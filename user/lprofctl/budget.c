@@ -12,9 +12,14 @@
 /* How often the reader counts the records of a period with hooks. */
 #define LOOK_NS 2000000
 
-static bool allows(void *selection, const struct function *function)
+static bool allows(void *context, const struct function *function)
 {
-	return selection_allows(selection, function->latest_address, function->name,
+	const struct recording *recording = context;
+
+	if (recording->hooking.classifier)
+		return hooking_has_callee(&recording->hooking, function->latest_address);
+	return !recording->selection.filtered ||
+	       selection_allows(&recording->selection, function->latest_address, function->name,
 				function->module);
 }
 
@@ -24,8 +29,8 @@ int budget_init(struct budget *budget, struct recording *recording, struct error
 		.info = &recording->info,
 		.most_hz = recording->request->sample_hz ?:
 				   MIN(recording->most_sample_hz / 2, MOST_HZ),
-		.allows = recording->selection.filtered ? allows : NULL,
-		.context = &recording->selection,
+		.allows = allows,
+		.context = recording,
 	};
 
 	*budget = (struct budget){ .recording = recording };

@@ -20,6 +20,7 @@
 
 #include "base/machine.h"
 #include "lprofctl/commands.h"
+#include "lprofctl/hook_option.h"
 #include "lprofctl/session.h"
 #include "lprofctl/workload.h"
 #include "profile/profile.h"
@@ -45,6 +46,7 @@ struct row {
 
 /* One of the two ways to record. */
 struct check {
+	const char *hook;
 	double budget;
 	double loop_ns;
 	struct workload_files files;
@@ -68,17 +70,35 @@ static void show_pmu(void)
 	recording_release(&recording);
 }
 
-static int show_machine(struct error *err)
+static void show_hook(const struct lprof_status *status, const struct request *request)
 {
+	bool possible = (status->trampoline == LPROF_TRAMPOLINE_READY ||
+			 status->trampoline == LPROF_TRAMPOLINE_NOT_LOADED) &&
+			!access("/sys/kernel/btf/vmlinux", R_OK);
+
+	if (hooking_trampoline_option(request))
+		printf(ROW "%s\n", "hook:", HOOK_TRAMPOLINE);
+	else
+		printf(ROW "%s; %s\n", "hook:", HOOK_FGRAPH,
+		       possible ? "--hook trampoline checks the cheaper one" :
+				  "this kernel cannot take the trampoline");
+}
+
+static int show_machine(const char *hook, struct error *err)
+{
+	const struct request request = { .hook = hook };
 	struct lprof_status status;
 	struct utsname system;
 	int fd = device_load_and_open(&status, err);
 	char model[128];
+	bool failed;
 
 	if (fd < 0)
 		return -1;
+	failed = device_check_version(&status, err) || device_check_idle(&status, err) ||
+		 hooking_load(fd, &status, &request, err);
 	close(fd);
-	if (device_check_version(&status, err) || device_check_idle(&status, err))
+	if (failed)
 		return -1;
 	uname(&system);
 	machine_cpu_model(model, sizeof(model));
@@ -86,6 +106,7 @@ static int show_machine(struct error *err)
 	printf(ROW "%.*s, with a clock of %.1f MHz\n", "module:", (int)sizeof(status.version),
 	       status.version, (double)status.clock_hz / 1e6);
 	show_pmu();
+	show_hook(&status, &request);
 	fflush(stdout);
 	return 0;
 }
@@ -154,6 +175,7 @@ static struct trace *record(struct check *check, struct error *err)
 			     .mode = check->budget ? LPROF_MODE_STREAM : LPROF_MODE_FILL,
 			     .buffer_bytes = check->budget ? 0 : FULL_BUFFER_BYTES,
 			     .cpus = { &check->cpu, 1, 1 },
+			     .hook = check->hook,
 			     .budget = check->budget },
 	};
 	struct trace *trace = NULL;
@@ -245,10 +267,11 @@ static void show_verdict(double full, double budgeted)
 		puts("Neither is accurate just now. If other work shares this CPU, try again without it.");
 }
 
-static int check_both(const struct workload_files *files, struct error *err)
+static int check_both(const char *hook, const struct workload_files *files, struct error *err)
 {
-	struct check full = { .loop_ns = LOOP_NS, .files = *files };
-	struct check budgeted = { .budget = BUDGET, .loop_ns = BUDGETED_LOOP_NS, .files = *files };
+	struct check full = { hook, .loop_ns = LOOP_NS, .files = *files };
+	struct check budgeted = { hook, .budget = BUDGET, .loop_ns = BUDGETED_LOOP_NS,
+				  .files = *files };
 	double full_error;
 
 	if (measure(&full, err))
@@ -263,14 +286,19 @@ static int check_both(const struct workload_files *files, struct error *err)
 int command_check(int argc, char **argv)
 {
 	struct workload_files files;
+	name_vec operands = { 0 };
 	struct error err;
-	int result;
+	const char *hook;
+	int result = hook_option_parse(argc, argv, &hook, &operands, &err);
 
-	if (refuse_arguments(argc, argv, 0, &err) || show_machine(&err) ||
-	    workload_files_open(&files, &err))
+	if (!result && operands.len)
+		result = refuse_arguments(2, (char *[]){ argv[0], (char *)operands.data[0] }, 0,
+					  &err);
+	vec_free(&operands);
+	if (result || show_machine(hook, &err) || workload_files_open(&files, &err))
 		return fail(&err);
 	signal(SIGCHLD, SIG_DFL);
-	result = check_both(&files, &err);
+	result = check_both(hook, &files, &err);
 	workload_files_close(&files);
 	return result ? fail(&err) : EXIT_SUCCESS;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* lprofctl list: shows what the options of a recording can name on this machine. */
 #include <fnmatch.h>
+#include <inttypes.h>
 #include <linux/perf_event.h>
 #include <stdio.h>
 #include <string.h>
@@ -12,14 +13,16 @@
 #include "counters/generic.h"
 #include "counters/vendor.h"
 #include "device/device.h"
-#include "device/functions.h"
+#include "device/hooking.h"
 #include "lprofctl/commands.h"
+#include "lprofctl/hook_option.h"
 #include "probes/events.h"
 #include "symbols/emitter.h"
 
 struct listing {
 	const char *const *globs;
 	size_t nr_globs;
+	const char *hook;
 	name_vec lines;
 	struct arena arena;
 	bool out_of_memory;
@@ -105,22 +108,64 @@ static int list_counters(struct listing *listing, struct error *err)
 	return result;
 }
 
+static const char *pattern_for(struct listing *listing, const struct symbol *function)
+{
+	if (!strcmp(function->module, "vmlinux"))
+		return function->name;
+	return arena_printf(&listing->arena, "%s:mod:%s", function->name, function->module);
+}
+
+static uint64_t find_text_start(const struct symtab *table)
+{
+	for (size_t i = 0; i < symtab_count(table); i++) {
+		const struct symbol *symbol = symtab_at(table, i);
+
+		if (symbol->flags & LPROF_SYMBOL_TEXT && !strcmp(symbol->module, "vmlinux"))
+			return symbol->address;
+	}
+	return 0;
+}
+
+/* What the trampoline makes of a function goes in a comment, and so does all of one left out. */
+static const char *classified_line(struct listing *listing, struct classifier *classifier,
+				   const struct symbol *function, uint64_t text_start)
+{
+	struct function_class class = classifier_ask(classifier, function);
+	const char *pattern = pattern_for(listing, function);
+	char remarks[256] = "";
+
+	if (function->ambiguous && !strcmp(function->module, "vmlinux"))
+		TEXT_ADD(remarks, ", at _stext+%#" PRIx64, function->address - text_start);
+	if (class.obstacle)
+		TEXT_ADD(remarks, ", left out because %s", obstacle_text(class.obstacle));
+	else if (!class.typed)
+		TEXT_ADD(remarks, ", untyped");
+	if (class.stack_words)
+		TEXT_ADD(remarks, ", stack words: %u", class.stack_words);
+	if (!pattern || !remarks[0])
+		return pattern;
+	return arena_printf(&listing->arena, class.obstacle ? "# %s:%s" : "%s #%s", pattern,
+			    remarks + strlen(","));
+}
+
 /* One to a line, in a form that @FILE takes back. */
-static int add_functions(struct listing *listing, const struct symtab *table, struct error *err)
+static int add_functions(struct listing *listing, const struct symtab *table,
+			 struct classifier *classifier, struct error *err)
 {
 	bool *chosen = calloc(symtab_count(table) + 1, sizeof(*chosen));
 	int result = chosen ? functions_match(table, listing->globs, listing->nr_globs, chosen,
-					      NULL, err) :
+					      NULL, NULL, err) :
 			      error_no_memory(err);
+	uint64_t text_start = find_text_start(table);
 
 	for (size_t i = 0; i < symtab_count(table) && !result; i++) {
-		const struct symbol *symbol = symtab_at(table, i);
+		const struct symbol *function = symtab_at(table, i);
 
-		if (chosen[i] && !strcmp(symbol->module, "vmlinux"))
-			add_line(listing, symbol->name);
+		if (chosen[i] && classifier && !hooking_owns(function))
+			add_line(listing,
+				 classified_line(listing, classifier, function, text_start));
 		else if (chosen[i])
-			add_line(listing, arena_printf(&listing->arena, "%s:mod:%s", symbol->name,
-						       symbol->module));
+			add_line(listing, pattern_for(listing, function));
 	}
 	free(chosen);
 	return result;
@@ -128,17 +173,24 @@ static int add_functions(struct listing *listing, const struct symtab *table, st
 
 static int list_functions(struct listing *listing, struct error *err)
 {
-	struct emitter *emitter;
+	struct request request = { .hook = listing->hook };
+	struct hooking hooking = { 0 };
+	struct emitter *emitter = NULL;
 	struct lprof_status status;
 	int fd = device_load_and_open(&status, err), result;
 
 	if (fd < 0)
 		return -1;
-	emitter = device_symbols(fd, err);
+	/* A mere list is no reason to load a module that stays. */
+	if (status.trampoline == LPROF_TRAMPOLINE_NOT_LOADED ||
+	    !hooking_load(fd, &status, &request, err))
+		emitter = device_symbols(fd, err);
 	close(fd);
 	if (!emitter)
 		return -1;
-	result = add_functions(listing, emitter_symbols(emitter), err);
+	result = hooking_init(&hooking, emitter_symbols(emitter), &request, err) ?:
+			 add_functions(listing, emitter_symbols(emitter), hooking.classifier, err);
+	hooking_free(&hooking);
 	emitter_free(emitter);
 	vec_sort(&listing->lines, compare_lines);
 	return result;
@@ -184,12 +236,16 @@ static int fill(struct listing *listing, const char *what, struct error *err)
 {
 	static const char *const everything = "*";
 
+	if (listing->hook && strcmp(what, "functions") != 0)
+		return error_usage(err, "--hook goes only with 'list functions'");
 	if (!strcmp(what, "probes"))
 		return listing->nr_globs ?
 			       list_probes(listing, err) :
 			       error_usage(err, "list probes takes a program or library");
-	if (!listing->nr_globs)
-		*listing = (struct listing){ .globs = &everything, .nr_globs = 1 };
+	if (!listing->nr_globs) {
+		listing->globs = &everything;
+		listing->nr_globs = 1;
+	}
 	if (!strcmp(what, "counters"))
 		return list_counters(listing, err);
 	if (!strcmp(what, "functions"))
@@ -202,10 +258,16 @@ static int fill(struct listing *listing, const char *what, struct error *err)
 
 int command_list(int argc, char **argv)
 {
-	struct listing listing = { (const char *const *)argv + 2, .nr_globs = MAX(argc - 2, 0) };
+	struct listing listing = { 0 };
+	name_vec words = { 0 };
 	struct error err;
-	int result = fill(&listing, argv[1] ?: "", &err);
+	int result = hook_option_parse(argc, argv, &listing.hook, &words, &err);
 
+	if (words.len) {
+		listing.globs = words.data + 1;
+		listing.nr_globs = words.len - 1;
+	}
+	result = result ?: fill(&listing, words.len ? words.data[0] : "", &err);
 	if (!result && listing.out_of_memory)
 		result = error_no_memory(&err);
 	if (!result && !listing.lines.len)
@@ -214,6 +276,7 @@ int command_list(int argc, char **argv)
 		if (!i || strcmp(listing.lines.data[i], listing.lines.data[i - 1]) != 0)
 			puts(listing.lines.data[i]);
 	}
+	vec_free(&words);
 	vec_free(&listing.lines);
 	arena_free(&listing.arena);
 	return result ? fail(&err) : EXIT_SUCCESS;

@@ -20,6 +20,12 @@ static void show_recording(const struct lprof_status *status)
 	printf(ROW "%s\n", "elapsed:", human_ns(device_elapsed_ns(status)).text);
 	printf(ROW "%s\n", "records:", human_count((int64_t)status->records).text);
 	printf(ROW "%s\n", "lost:", human_count((int64_t)status->lost).text);
+	if (status->shared_calls)
+		printf(ROW "%s calls, at hook sites that another tracer shares\n",
+		       "missed:", human_count((int64_t)status->shared_calls).text);
+	if (status->deep_calls)
+		printf(ROW "%s calls, near the end of a stack\n",
+		       "missed:", human_count((int64_t)status->deep_calls).text);
 }
 
 static void show_last(const struct lprof_status *status)

@@ -9,6 +9,7 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "base/map.h"
 #include "base/pace.h"
 #include "trace/columns.h"
 #include "trace/message.h"
@@ -27,8 +28,11 @@ struct emitter {
 	uint64_t text_base;
 	uint32_t slot_bytes;
 	bool retvals;
+	emitter_describe_fn *describe;
+	void *describe_context;
+	struct map left_out; /* by address, to a symbol of the dump */
 
-	/* Protects the rest. Only "seen" is read without it. */
+	/* Protects the rest. Only "owes_left_out" and "seen" are read without it. */
 	pthread_mutex_t lock;
 	byte_vec message;
 	struct arena names;
@@ -36,6 +40,7 @@ struct emitter {
 	/* Those of the last load, which may come in pieces, and how many of them its table has. */
 	VEC(struct trace_symbol) arriving;
 	size_t tabled;
+	bool owes_left_out;
 
 	/* A cache of the low halves of addresses whose symbols are written. */
 	uint32_t seen[1U << SEEN_BITS];
@@ -167,6 +172,7 @@ void emitter_free(struct emitter *emitter)
 	vec_free(&emitter->loads);
 	vec_free(&emitter->arriving);
 	vec_free(&emitter->message);
+	map_free(&emitter->left_out);
 	arena_free(&emitter->names);
 	pthread_mutex_destroy(&emitter->lock);
 	free(emitter);
@@ -175,6 +181,29 @@ void emitter_free(struct emitter *emitter)
 const struct symtab *emitter_symbols(const struct emitter *emitter)
 {
 	return emitter->loads.data[0].table;
+}
+
+int emitter_leave_out(struct emitter *emitter, const struct symbol *symbol, struct error *err)
+{
+	union map_value *entry = map_insert(&emitter->left_out, symbol->address, NULL);
+
+	if (!entry)
+		return error_no_memory(err);
+	entry->pointer = (void *)symbol;
+	return 0;
+}
+
+static bool emitter_is_left_out(const struct emitter *emitter, const struct symbol *symbol)
+{
+	const union map_value *entry = map_find(&emitter->left_out, symbol->address);
+
+	return entry && entry->pointer == symbol;
+}
+
+void emitter_describe_with(struct emitter *emitter, emitter_describe_fn *describe, void *context)
+{
+	emitter->describe = describe;
+	emitter->describe_context = context;
 }
 
 static int emitter_take_symbol(struct emitter *emitter, const struct lprof_side *message,
@@ -225,9 +254,21 @@ static int emit_name(struct emitter *emitter, const struct symbol *symbol, const
 	body = (struct lprof_side_symbol *)(message + 1);
 	body->address = symbol->address;
 	body->size = symbol->size;
-	body->flags = symbol->flags;
+	body->flags = symbol->flags |
+		      (emitter_is_left_out(emitter, symbol) ? LPROF_SYMBOL_LEFT_OUT : 0);
 	stpcpy(stpcpy((char *)(body + 1), name) + 1, symbol->module);
 	return emitter->next->side(emitter->next, message, err);
+}
+
+static int emit_prototype(struct emitter *emitter, const struct symbol *symbol, struct error *err)
+{
+	if (!emitter->describe || !(symbol->flags & LPROF_SYMBOL_HOOKABLE))
+		return 0;
+	if (emitter->describe(emitter->describe_context, symbol, &emitter->message, err))
+		return -1;
+	if (!emitter->message.len)
+		return 0;
+	return emitter->next->side(emitter->next, (struct lprof_side *)emitter->message.data, err);
 }
 
 static int emit_names(const struct emission *emission, const struct symbol *symbol)
@@ -237,7 +278,9 @@ static int emit_names(const struct emission *emission, const struct symbol *symb
 			      emission->err))
 			return -1;
 	}
-	return 0;
+	if (emission->load != emission->emitter->loads.data)
+		return 0;
+	return emit_prototype(emission->emitter, symbol, emission->err);
 }
 
 /* Its namesakes go too, so that its ordinal does not depend on which of them happened to run. */
@@ -266,6 +309,22 @@ static int emit_address(struct emitter *emitter, uint64_t address, struct error 
 			return -1;
 	}
 	return 0;
+}
+
+static int emit_left_out(struct emitter *emitter, struct error *err)
+{
+	struct emission emission = { .emitter = emitter, .err = err };
+	int failed = 0;
+
+	pthread_mutex_lock(&emitter->lock);
+	emission.load = emitter->loads.data;
+	map_for_each(entry, &emitter->left_out) {
+		pace_check();
+		failed = failed ?: emit_symbol(&emission, entry->value.pointer);
+	}
+	__atomic_store_n(&emitter->owes_left_out, false, __ATOMIC_RELAXED);
+	pthread_mutex_unlock(&emitter->lock);
+	return failed;
 }
 
 static int emit_unseen(struct emitter *emitter, uint32_t what, struct error *err)
@@ -342,6 +401,9 @@ static int emitter_records(struct consumer *self, uint32_t index, const void *re
 {
 	struct emitter *emitter = container_of(self, struct emitter, consumer);
 
+	if (__atomic_load_n(&emitter->owes_left_out, __ATOMIC_RELAXED) &&
+	    emit_left_out(emitter, err))
+		return -1;
 	if (emitter->retvals ? emit_records(emitter, records, bytes, true, err) :
 			       emit_records(emitter, records, bytes, false, err))
 		return -1;
@@ -366,6 +428,7 @@ struct consumer *emitter_attach(struct emitter *emitter, struct consumer *next,
 	emitter->next = next;
 	emitter->text_base = info->text_base;
 	emitter->slot_bytes = LPROF_SLOT_BYTES(info->nr_counters);
+	emitter->owes_left_out = emitter->left_out.len;
 	emitter->retvals = info->flags & TRACE_RETVALS;
 	vec_for_each(load, &emitter->loads)
 		memset(load->written, 0, symtab_count(load->table) * sizeof(*load->written));

@@ -27,6 +27,17 @@ void emitter_free(struct emitter *emitter);
  */
 const struct symtab *emitter_symbols(const struct emitter *emitter);
 
+/* Has one of the dump's symbols go, with LPROF_SYMBOL_LEFT_OUT, ahead of any record at all. */
+int emitter_leave_out(struct emitter *emitter, const struct symbol *symbol, struct error *err);
+
+/*
+ * Has each hookable symbol of the dump followed by the message that @describe leaves in its
+ * argument, unless that is empty. It is called by one thread at a time.
+ */
+typedef int emitter_describe_fn(void *context, const struct symbol *symbol, byte_vec *message,
+				struct error *err);
+void emitter_describe_with(struct emitter *emitter, emitter_describe_fn *describe, void *context);
+
 /*
  * Returns the consumer to feed, which is the same every time and takes threads if @next does.
  * It starts afresh with each @next, and so gives it the symbols that earlier ones have had.

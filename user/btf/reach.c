@@ -1,0 +1,258 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Works out the depth of the stack before each instruction, and with that what each one refers to.
+ *
+ * Following branches from the entry is not enough in a kernel: the code behind a static key that is
+ * off, or behind an exception table, has no visible jump to it. So each step from one instruction
+ * to another is taken as an equation between two depths, which holds in both directions. The depth
+ * is 0 at the entry, at a return and at a tail call. A union-find with offsets solves them.
+ *
+ * The step over a call is false if the callee never returns. Such steps come last, and one that
+ * contradicts the others is dropped. Where that happens, the wrong one of several may have been
+ * believed, so they are tried in the opposite order too, and the further reach counts.
+ */
+#include "btf/reach.h"
+
+#include <string.h>
+
+#include "base/macros.h"
+#include "base/map.h"
+
+#define WORD_BYTES 8
+
+/* Its depth is that of its parent plus "above". */
+struct node {
+	size_t parent;
+	int64_t above;
+};
+
+struct solver {
+	const struct isa *isa;
+	const struct instruction *code;
+	size_t count; /* the node of this index stands for depth 0, and is always a root */
+	struct node *nodes;
+	struct reach *reach;
+};
+
+static struct node node_resolve(struct solver *solver, size_t index)
+{
+	struct node found = { .parent = index };
+	int64_t left;
+
+	while (solver->nodes[found.parent].parent != found.parent) {
+		found.above += solver->nodes[found.parent].above;
+		found.parent = solver->nodes[found.parent].parent;
+	}
+	for (left = found.above; index != found.parent;) {
+		struct node old = solver->nodes[index];
+
+		solver->nodes[index] = (struct node){ found.parent, left };
+		left -= old.above;
+		index = old.parent;
+	}
+	return found;
+}
+
+/* Says that the depth at @to is that at @from plus @growth. False if it is known not to be. */
+static bool equate(struct solver *solver, size_t from, size_t to, int64_t growth)
+{
+	struct node source = node_resolve(solver, from), sink = node_resolve(solver, to);
+	int64_t apart = source.above + growth - sink.above;
+
+	if (source.parent == sink.parent)
+		return !apart;
+	if (sink.parent == solver->count)
+		solver->nodes[source.parent] = (struct node){ sink.parent, -apart };
+	else
+		solver->nodes[sink.parent] = (struct node){ source.parent, apart };
+	return true;
+}
+
+static bool depth_at(struct solver *solver, size_t index, int64_t *depth)
+{
+	struct node node = node_resolve(solver, index);
+
+	*depth = node.above;
+	return node.parent == solver->count;
+}
+
+static bool has_next(const struct solver *solver, size_t index)
+{
+	const struct instruction *here = &solver->code[index];
+
+	return index + 1 < solver->count && here[1].address == here->address + here->length;
+}
+
+static bool runs_on(const struct instruction *instruction)
+{
+	return instruction->flow == FLOW_NEXT || instruction->flow == FLOW_BRANCH;
+}
+
+static bool equate_sure_steps(struct solver *solver, const struct map *indexes)
+{
+	bool consistent = equate(solver, solver->count, 0, 0);
+	int64_t depth;
+
+	for (size_t i = 0; i < solver->count; i++) {
+		const struct instruction *here = &solver->code[i];
+		const union map_value *target;
+
+		if (runs_on(here) && has_next(solver, i) && !here->loses_stack)
+			consistent &= equate(solver, i, i + 1, here->growth);
+		if (here->flow == FLOW_RETURN)
+			consistent &= equate(solver, i, solver->count, 0);
+		if (here->flow != FLOW_BRANCH && here->flow != FLOW_JUMP)
+			continue;
+		target = map_find(indexes, here->target);
+		consistent &= equate(solver, i, target ? target->number : solver->count, 0);
+		if (!target && !vec_add(&solver->reach->tail_calls, here->target))
+			return false;
+	}
+	/* Assembly may run on into the next symbol. */
+	for (size_t i = 0; i < solver->count; i++)
+		consistent &= !runs_on(&solver->code[i]) || has_next(solver, i) ||
+			      !depth_at(solver, i, &depth);
+	solver->reach->incomplete |= !consistent;
+	return true;
+}
+
+/* Returns false if one of them was dropped. */
+static bool equate_calls(struct solver *solver, bool backwards)
+{
+	bool consistent = true;
+
+	for (size_t turn = 0; turn < solver->count; turn++) {
+		size_t i = backwards ? solver->count - 1 - turn : turn;
+
+		if (solver->code[i].flow == FLOW_CALL && has_next(solver, i))
+			consistent &= equate(solver, i, i + 1, 0);
+	}
+	return consistent;
+}
+
+/* The depth that the frame pointer points to. False if the function has none. */
+static bool frame_depth(struct solver *solver, int64_t *depth)
+{
+	for (size_t i = 0; i < solver->count; i++) {
+		if (!solver->code[i].sets_frame)
+			continue;
+		if (!depth_at(solver, i, depth)) {
+			solver->reach->incomplete = true;
+		} else if (!solver->isa->frame_is_optional || *depth == WORD_BYTES) {
+			*depth -= solver->code[i].offset;
+			return true;
+		}
+	}
+	return false;
+}
+
+static uint32_t words_up_to(int64_t end)
+{
+	return end > 0 ? MIN((end + WORD_BYTES - 1) / WORD_BYTES, UINT32_MAX) : 0;
+}
+
+static void note_reference(const struct isa *isa, const struct instruction *instruction,
+			   int64_t depth, struct reach *reach)
+{
+	int64_t start = instruction->offset - depth - isa->first_argument;
+
+	if (instruction->bytes)
+		reach->words = MAX(reach->words, words_up_to(start + instruction->bytes));
+	if (instruction->takes_address)
+		reach->addressed_words = MAX(reach->addressed_words, words_up_to(start + 1));
+}
+
+static void note_references(struct solver *solver)
+{
+	struct reach *reach = solver->reach;
+	int64_t frame, depth;
+	bool has_frame = frame_depth(solver, &frame);
+
+	for (size_t i = 0; i < solver->count; i++) {
+		const struct instruction *here = &solver->code[i];
+		bool known = depth_at(solver, i, &depth);
+
+		/* Within a frame, it is the jump of a switch statement. */
+		if (here->flow == FLOW_INDIRECT && (!known || !depth))
+			reach->indirect_tail_call = true;
+		if (here->flow == FLOW_BREAKPOINT && known)
+			reach->incomplete = true;
+		if (here->base == BASE_FRAME_POINTER && has_frame)
+			note_reference(solver->isa, here, frame, reach);
+		else if (here->base == BASE_STACK_POINTER && known && depth >= 0)
+			note_reference(solver->isa, here, depth, reach);
+		else if (here->base == BASE_STACK_POINTER)
+			reach->incomplete = true;
+	}
+}
+
+static bool solve(struct solver *solver, const struct map *indexes)
+{
+	size_t bytes = (solver->count + 1) * sizeof(*solver->nodes);
+	struct node *sure = solver->nodes + solver->count + 1;
+
+	for (size_t i = 0; i <= solver->count; i++)
+		solver->nodes[i] = (struct node){ .parent = i };
+	if (!equate_sure_steps(solver, indexes))
+		return false;
+	memcpy(sure, solver->nodes, bytes);
+	if (!equate_calls(solver, false)) {
+		note_references(solver);
+		memcpy(solver->nodes, sure, bytes);
+		equate_calls(solver, true);
+	}
+	note_references(solver);
+	return true;
+}
+
+bool reach_measure(const struct isa *isa, const instruction_vec *code, struct reach *reach)
+{
+	struct solver solver = {
+		.isa = isa,
+		.code = code->data,
+		.count = code->len,
+		.nodes = calloc(2 * (code->len + 1), sizeof(*solver.nodes)),
+		.reach = reach,
+	};
+	struct map indexes = { 0 };
+	bool ok = solver.nodes;
+
+	*reach = (struct reach){ 0 };
+	for (size_t i = 0; ok && i < code->len; i++) {
+		union map_value *index = map_insert(&indexes, code->data[i].address, NULL);
+
+		ok = index;
+		if (ok)
+			index->number = i;
+	}
+	ok = ok && solve(&solver, &indexes);
+	map_free(&indexes);
+	free(solver.nodes);
+	return ok;
+}
+
+void reach_free(struct reach *reach)
+{
+	vec_free(&reach->tail_calls);
+}
+
+bool reach_is_likely(const struct isa *isa, const uint8_t *code, size_t bytes)
+{
+	int64_t highest = isa->highest_offset(code, bytes), depth = 0;
+	struct reach early = { 0 };
+
+	if (highest == INT64_MAX)
+		return true;
+	for (size_t at = 0; at < bytes && highest >= depth + isa->first_argument;) {
+		struct instruction next = { 0 };
+
+		if (!isa->decode(code + at, bytes - at, &next) || next.flow > FLOW_CALL ||
+		    next.loses_stack || next.growth < 0)
+			return true;
+		if (next.base == BASE_STACK_POINTER)
+			note_reference(isa, &next, depth, &early);
+		depth += next.growth;
+		at += next.length;
+	}
+	return early.words || early.addressed_words || highest >= depth + isa->first_argument;
+}
