@@ -29,6 +29,13 @@ static int compare_parts(const void *left, const void *right)
 	return compare_owner(a, b->name, owner_length(b->name));
 }
 
+/* The compiler itself adds calls of these, and puts unrelated code right after them. */
+static bool is_dead_end(const char *name)
+{
+	return !strcmp(name, "__stack_chk_fail") || !strcmp(name, "__fortify_panic") ||
+	       !strcmp(name, "fortify_panic");
+}
+
 int analysis_init(struct analysis *analysis, const struct symtab *table, const char *kcore,
 		  struct error *err)
 {
@@ -40,8 +47,10 @@ int analysis_init(struct analysis *analysis, const struct symtab *table, const c
 	for (size_t i = 0; i < symtab_count(table); i++) {
 		const struct symbol *symbol = symtab_at(table, i);
 
-		if (symbol->flags & LPROF_SYMBOL_TEXT && owner_length(symbol->name) &&
-		    !vec_add(&analysis->cold_parts, symbol))
+		if (!(symbol->flags & LPROF_SYMBOL_TEXT))
+			continue;
+		if ((owner_length(symbol->name) && !vec_add(&analysis->cold_parts, symbol)) ||
+		    (is_dead_end(symbol->name) && !map_insert(&analysis->dead_ends, symbol->address, NULL)))
 			return error_no_memory(err);
 	}
 	vec_sort(&analysis->cold_parts, compare_parts);
@@ -53,6 +62,7 @@ void analysis_free(struct analysis *analysis)
 {
 	kcore_close(&analysis->kcore);
 	vec_free(&analysis->cold_parts);
+	map_free(&analysis->dead_ends);
 	vec_free(&analysis->code);
 }
 
@@ -102,6 +112,8 @@ static bool add_code(struct analysis *analysis, const struct symbol *symbol)
 		next->address = symbol->address + at;
 		if (!analysis->isa->decode(code + at, symbol->size - at, next))
 			return false;
+		if (next->flow == FLOW_CALL && map_find(&analysis->dead_ends, next->target))
+			next->flow = FLOW_END;
 	}
 	return code;
 }

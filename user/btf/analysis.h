@@ -3,6 +3,7 @@
 #ifndef LPROF_BTF_ANALYSIS_H
 #define LPROF_BTF_ANALYSIS_H
 
+#include "base/map.h"
 #include "btf/kcore.h"
 #include "btf/reach.h"
 #include "symbols/table.h"
@@ -12,6 +13,7 @@ struct analysis {
 	const struct isa *isa;
 	struct kcore kcore;
 	VEC(const struct symbol *) cold_parts; /* by name */
+	struct map dead_ends; /* the addresses of some functions that never return */
 	instruction_vec code;
 };
 

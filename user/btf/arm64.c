@@ -80,7 +80,7 @@ static enum flow flow_of(uint32_t word, int64_t *instructions)
 	if (word == 0xd4200080) /* the brk of a kprobe */
 		return FLOW_BREAKPOINT;
 	if ((word & 0xffe0001f) == 0xd4200000) /* any other brk */
-		return FLOW_CALL;
+		return FLOW_TRAP;
 	return word >> 16 ? FLOW_NEXT : FLOW_BREAKPOINT; /* udf */
 }
 

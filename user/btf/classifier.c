@@ -149,7 +149,7 @@ static struct function_class classify(struct classifier *classifier, const struc
 		return left_out(OBSTACLE_NO_CODE);
 
 	analysis_measure(&classifier->analysis, function, &reach);
-	if (declared && MAX(reach.words, reach.addressed_words) <= words)
+	if (declared && reach.sure_words <= words)
 		class = taking(words, true);
 	else
 		class = class_of_reach(classifier, &reach);

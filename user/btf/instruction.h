@@ -9,12 +9,13 @@
 
 enum flow {
 	FLOW_NEXT,
-	FLOW_CALL, /* a call or a trap, which may never come back to the next instruction */
+	FLOW_CALL, /* of "target" if it is direct; it may never come back */
+	FLOW_TRAP, /* a WARN(), which goes on, or a BUG() */
 	FLOW_BRANCH, /* to "target" or to the next instruction */
 	FLOW_JUMP,
 	FLOW_INDIRECT, /* a jump through a register or memory */
 	FLOW_RETURN,
-	FLOW_PADDING,
+	FLOW_END, /* padding, or a call that is known not to return */
 	FLOW_BREAKPOINT, /* if it is ever reached, a kprobe has hidden the real instruction */
 };
 
@@ -30,7 +31,7 @@ struct instruction {
 	uint32_t length;
 	enum flow flow;
 
-	int64_t growth; /* of the stack, in bytes */
+	int64_t growth; /* of the stack, in bytes; aligning it counts as 0, the least that it can be */
 	bool loses_stack; /* it moves the stack pointer by an amount that is not constant */
 
 	/* The place that it refers to. "offset" counts from the base's value before it runs. */

@@ -7,7 +7,7 @@
  * to another is taken as an equation between two depths, which holds in both directions. The depth
  * is 0 at the entry, at a return and at a tail call. A union-find with offsets solves them.
  *
- * The step over a call is false if the callee never returns. Such steps come last, and one that
+ * The step over a call or a trap is false if that never returns. Such steps come last, and one that
  * contradicts the others is dropped. Where that happens, the wrong one of several may have been
  * believed, so they are tried in the opposite order too, and the further reach counts.
  */
@@ -116,15 +116,15 @@ static bool equate_sure_steps(struct solver *solver, const struct map *indexes)
 	return true;
 }
 
-/* Returns false if one of them was dropped. */
-static bool equate_calls(struct solver *solver, bool backwards)
+/* Takes the steps over calls or over traps. Returns false if one of them was dropped. */
+static bool equate_doubtful_steps(struct solver *solver, enum flow flow, bool backwards)
 {
 	bool consistent = true;
 
 	for (size_t turn = 0; turn < solver->count; turn++) {
 		size_t i = backwards ? solver->count - 1 - turn : turn;
 
-		if (solver->code[i].flow == FLOW_CALL && has_next(solver, i))
+		if (solver->code[i].flow == flow && has_next(solver, i))
 			consistent &= equate(solver, i, i + 1, 0);
 	}
 	return consistent;
@@ -186,6 +186,21 @@ static void note_references(struct solver *solver)
 	}
 }
 
+/* Returns false if the code can be read in another way too. */
+static bool read_one_way(struct solver *solver, bool backwards)
+{
+	struct reach *reach = solver->reach;
+	bool consistent = equate_doubtful_steps(solver, FLOW_CALL, backwards);
+	uint32_t before = reach->words;
+
+	consistent &= equate_doubtful_steps(solver, FLOW_TRAP, backwards);
+	reach->words = 0;
+	note_references(solver);
+	reach->sure_words = backwards ? MIN(before, reach->words) : reach->words;
+	reach->words = MAX(before, reach->words);
+	return consistent;
+}
+
 static bool solve(struct solver *solver, const struct map *indexes)
 {
 	size_t bytes = (solver->count + 1) * sizeof(*solver->nodes);
@@ -196,12 +211,10 @@ static bool solve(struct solver *solver, const struct map *indexes)
 	if (!equate_sure_steps(solver, indexes))
 		return false;
 	memcpy(sure, solver->nodes, bytes);
-	if (!equate_calls(solver, false)) {
-		note_references(solver);
+	if (!read_one_way(solver, false)) {
 		memcpy(solver->nodes, sure, bytes);
-		equate_calls(solver, true);
+		read_one_way(solver, true);
 	}
-	note_references(solver);
 	return true;
 }
 

@@ -10,7 +10,8 @@ typedef VEC(struct instruction) instruction_vec;
 
 struct reach {
 	uint32_t words; /* of stack arguments, up to the last one that it reads or writes */
-	/* The same up to the last one whose address it takes, as for a va_list or a structure. */
+	uint32_t sure_words; /* the same by the most lenient reading of the code */
+	/* Words up to the last one whose address it takes, as for a va_list or a structure. */
 	uint32_t addressed_words;
 	/* The stack pointer could not be followed everywhere, so it may use more than that. */
 	bool incomplete;

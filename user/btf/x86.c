@@ -26,10 +26,11 @@ static enum flow flow_of(const ZydisDecodedInstruction *in)
 	case ZYDIS_MNEMONIC_JMP:
 		return in->raw.imm[0].is_relative ? FLOW_JUMP : FLOW_INDIRECT;
 	case ZYDIS_MNEMONIC_CALL:
+		return FLOW_CALL;
 	case ZYDIS_MNEMONIC_UD0:
 	case ZYDIS_MNEMONIC_UD1:
 	case ZYDIS_MNEMONIC_UD2:
-		return FLOW_CALL;
+		return FLOW_TRAP;
 	default:
 		return in->raw.imm[0].is_relative ? FLOW_BRANCH : FLOW_NEXT;
 	}
@@ -85,7 +86,7 @@ static void describe_move(const ZydisDecodedInstruction *in, const ZydisDecodedO
 		out->growth = -out->offset;
 		out->base = BASE_NONE;
 	} else {
-		out->loses_stack = true;
+		out->loses_stack = in->mnemonic != ZYDIS_MNEMONIC_AND || !constant;
 	}
 }
 
@@ -120,7 +121,7 @@ static bool x86_decode(const uint8_t *code, size_t left, struct instruction *out
 
 	if (code[0] == INT3) {
 		out->length = 1;
-		out->flow = left == 1 || code[1] == INT3 ? FLOW_PADDING : FLOW_BREAKPOINT;
+		out->flow = left == 1 || code[1] == INT3 ? FLOW_END : FLOW_BREAKPOINT;
 		return true;
 	}
 	ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
