@@ -3,40 +3,30 @@
  * While loaded, hooks the whole kernel as lprof does, with handlers that do nothing: the least
  * that any tracer built on fgraph can cost.
  */
-#include "compat/filter.c"
-#include "compat/site_hash.c"
-#include "hook/fgraph.c"
 #include "hook/unexported.c"
-#include "sites.c"
 
-static LPROF_ENTRY_HOOK(floor_on_entry)
+static int floor_on_entry(LPROF_GRAPH_PARAMS(struct ftrace_graph_ent *call))
 {
 	return 1;
 }
 
-static LPROF_EXIT_HOOK(floor_on_exit)
+static void floor_on_exit(LPROF_GRAPH_PARAMS(struct ftrace_graph_ret *call))
 {
 }
 
+static struct fgraph_ops graph = { .entryfunc = floor_on_entry, .retfunc = floor_on_exit };
+
 static int __init floor_init(void)
 {
-	static const struct lprof_hooks hooks = { .entry = floor_on_entry, .exit = floor_on_exit };
-	static const struct lprof_hook_set everything = { .exclude = true };
-	char error[LPROF_ERROR_BYTES];
-	int err = lprof_unexported_init();
-
-	if (err)
-		return err;
-	err = lprof_hook_attach(&hooks, &everything, error);
-	if (err)
-		pr_err("floor: %s\n", error);
-	return err;
+	return lprof_unexported_init() ?: lprof_unexported(register_ftrace_graph)(&graph);
 }
 module_init(floor_init);
 
 static void __exit floor_exit(void)
 {
-	lprof_hook_detach();
+	lprof_unexported(unregister_ftrace_graph)(&graph);
+	synchronize_rcu_tasks_rude();
+	synchronize_rcu_tasks();
 }
 module_exit(floor_exit);
 
