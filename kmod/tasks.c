@@ -14,7 +14,7 @@
 #include "error.h"
 #include "note.h"
 #include "probes.h"
-#include "recording.h"
+#include "state.h"
 #include "trigger.h"
 #include "user/mappings.h"
 
@@ -297,6 +297,7 @@ int lprof_tasks_create(struct lprof_recording *recording, struct lprof_start *st
 	struct lprof_tasks *tasks = &recording->tasks;
 	int err;
 
+	lockdep_assert_held(&lprof_lock);
 	if (start->nr_pids > LPROF_MAX_PIDS)
 		return lprof_error(start->error, -E2BIG, "more than %u PIDs", LPROF_MAX_PIDS);
 
@@ -322,6 +323,7 @@ void lprof_tasks_destroy(struct lprof_recording *recording)
 {
 	struct lprof_tasks *tasks = &recording->tasks;
 
+	lockdep_assert_held(&lprof_lock);
 	lprof_probes_detach(probes, ARRAY_SIZE(probes), recording);
 	tracepoint_synchronize_unregister();
 	/* A review may still be on its way. */

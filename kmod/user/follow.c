@@ -14,6 +14,7 @@
 #include "error.h"
 #include "hook/hook.h"
 #include "hook/unexported.h"
+#include "lock.h"
 #include "note.h"
 #include "tasks.h"
 #include "user/follow.h"
@@ -111,10 +112,12 @@ static bool is_singled_out(const struct lprof_tasks *tasks, struct task_struct *
 
 int lprof_follow_start(struct lprof_tasks *tasks, char *error)
 {
-	int err = watch_mmap(tasks, error);
 	struct task_struct *task;
 	pid_t pid = 1;
+	int err;
 
+	lockdep_assert_held(&lprof_lock);
+	err = watch_mmap(tasks, error);
 	while (!err && (task = get_next_process(&pid))) {
 		if (read_process(task, is_singled_out(tasks, task)))
 			err = lprof_error(error, -EINTR, "killed while reading the mappings");
@@ -126,6 +129,7 @@ int lprof_follow_start(struct lprof_tasks *tasks, char *error)
 
 void lprof_follow_stop(void)
 {
+	lockdep_assert_held(&lprof_lock);
 	if (!mmap_ops.private)
 		return;
 	unregister_ftrace_function(&mmap_ops);

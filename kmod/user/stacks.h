@@ -3,7 +3,7 @@
 #ifndef LPROF_USER_STACKS_H
 #define LPROF_USER_STACKS_H
 
-#include "recording.h"
+#include "state.h"
 #include "user/follow.h"
 #include "user/mappings.h"
 #include "user/objects.h"
