@@ -50,13 +50,14 @@ _lprofctl() {
 		[[ " ${words[*]:0:${#words[@]}-1} " != *' -- '* ]] || return 0
 		case $previous in
 		-e | --counters) _lprofctl_list "$1" counters "$word" ;;
-		-f | -n | -g | --filter | --exclude | --graph | --trigger)
+		-f | -n | -g | --filter | --exclude | --graph | --trigger | --args)
 			_lprofctl_list "$1" functions "$word"
 			;;
 		-t | --tracepoint) _lprofctl_offer "$word" "$("$1" list events 2>/dev/null)" ;;
 		-p | --pid) _lprofctl_offer "$word" "$(cd /proc && echo [0-9]*)" ;;
 		--then) mapfile -t COMPREPLY < <(compgen -c -- "$word") ;;
 		--format) _lprofctl_offer "$word" 'text json' ;;
+		--hook) _lprofctl_offer "$word" 'fgraph trampoline' ;;
 		--mode) _lprofctl_offer "$word" 'stream fill ring' ;;
 		*) [[ $word != -* ]] || _lprofctl_offer "$word" "$(_lprofctl_options "$1" "${words[1]}")" ;;
 		esac
