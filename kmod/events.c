@@ -1,20 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Opens a perf event for each trace event and CPU, and turns its overflows into notes. */
 #include <linux/slab.h>
+#include <linux/trace_events.h>
 #include <linux/uaccess.h>
 
 #include "calibrate/kernel/targets.h"
 #include "error.h"
+#include "hook/unexported.h"
+#include "lock.h"
 #include "note.h"
-#include "recording.h"
 #include "sample.h"
+#include "state.h"
 #include "user/unwind.h"
 
 /* What perf's core puts in hw.interrupts. */
 #define THROTTLED (~0ULL)
+#define MOST_FILTER_BYTES 4096U
 
 static DEFINE_PER_CPU(u32, unthrottled_samples);
 static DEFINE_PER_CPU(u32, last_draw);
+
+/* It has one caller, into which LTO inlines it. So it is looked up only when a filter needs it. */
+DEFINE_STATIC_CALL_NULL(lprof_set_filter, ftrace_profile_set_filter);
 
 /* Follows the rule for entries. The floor is the last noted task's, so sync first. */
 static bool is_wanted(void)
@@ -132,10 +139,47 @@ static void add_sampling(struct lprof_events *events, const struct lprof_start *
 	};
 }
 
+/* Gives the event that was added last the filter at @index. */
+static int add_filter(struct lprof_events *events, struct lprof_start *start, u32 index)
+{
+	const u64 __user *filters = u64_to_user_ptr(start->event_filters);
+	u64 address = 0;
+	char *filter;
+
+	if (filters && get_user(address, &filters[index]))
+		return lprof_error(start->error, -EFAULT, "cannot copy the list of filters");
+	if (!address)
+		return 0;
+	filter = strndup_user(u64_to_user_ptr(address), MOST_FILTER_BYTES);
+	if (IS_ERR(filter))
+		return lprof_error(start->error, PTR_ERR(filter),
+				   "cannot copy a filter, which must be under %u bytes",
+				   MOST_FILTER_BYTES);
+	events->filters[events->count - 1] = filter;
+	events->attrs[events->count - 1].disabled = 1;
+	return 0;
+}
+
+static int find_filtering(struct lprof_events *events, struct lprof_start *start)
+{
+	unsigned long address;
+
+	if (!memchr_inv(events->filters, 0, events->count * sizeof(*events->filters)))
+		return 0;
+	address = lprof_unexported_extent("ftrace_profile_set_filter").start;
+	if (!address)
+		return lprof_error(
+			start->error, -EOPNOTSUPP,
+			"this kernel lacks ftrace_profile_set_filter(), so events take no filter");
+	static_call_update(lprof_set_filter, (typeof(&ftrace_profile_set_filter))address);
+	return 0;
+}
+
 static int list_events(struct lprof_events *events, struct lprof_start *start)
 {
 	const u32 __user *ids = u64_to_user_ptr(start->events);
 	u32 i, id;
+	int err;
 
 	for (i = 0; i < start->nr_events; i++) {
 		if (get_user(id, &ids[i]))
@@ -143,15 +187,19 @@ static int list_events(struct lprof_events *events, struct lprof_start *start)
 		/* The ones before are ftrace's own, such as the function tracer's. */
 		if (id <= 1)
 			return lprof_error(start->error, -EINVAL, "%u is not an event id", id);
-		if (id != lprof_calibration_event_id())
-			add_trace_event(events, id);
+		if (id == lprof_calibration_event_id())
+			continue;
+		add_trace_event(events, id);
+		err = add_filter(events, start, i);
+		if (err)
+			return err;
 	}
 	events->traced = start->nr_events;
 	if (events->traced)
 		add_trace_event(events, lprof_calibration_event_id());
 	if (start->sample_hz)
 		add_sampling(events, start);
-	return 0;
+	return find_filtering(events, start);
 }
 
 int lprof_events_create(struct lprof_events *events, const struct cpumask *cpus,
@@ -160,6 +208,7 @@ int lprof_events_create(struct lprof_events *events, const struct cpumask *cpus,
 	unsigned int most = start->nr_events + 2, cpu;
 	int err;
 
+	lockdep_assert_held(&lprof_lock);
 	if (!start->nr_events && !start->sample_hz)
 		return 0;
 	if (start->nr_events > LPROF_MAX_EVENTS)
@@ -172,7 +221,8 @@ int lprof_events_create(struct lprof_events *events, const struct cpumask *cpus,
 
 	events->attrs = kvcalloc(most, sizeof(*events->attrs), GFP_KERNEL);
 	events->open = kvcalloc(most * nr_cpu_ids, sizeof(*events->open), GFP_KERNEL);
-	if (!events->attrs || !events->open)
+	events->filters = kvcalloc(most, sizeof(*events->filters), GFP_KERNEL);
+	if (!events->attrs || !events->open || !events->filters)
 		return lprof_no_memory(start->error, "the events");
 	err = list_events(events, start);
 	if (err)
@@ -188,18 +238,34 @@ int lprof_events_create(struct lprof_events *events, const struct cpumask *cpus,
 
 void lprof_events_destroy(struct lprof_events *events)
 {
-	unsigned int cpu;
+	unsigned int cpu, i;
 
+	lockdep_assert_held(&lprof_lock);
 	for_each_possible_cpu(cpu)
 		lprof_events_close_cpu(events, cpu);
+	for (i = 0; i < events->count; i++)
+		kfree(events->filters[i]);
+	kvfree(events->filters);
 	kvfree(events->attrs);
 	kvfree(events->open);
 	*events = (struct lprof_events){};
 }
 
+/* The event was opened disabled, so that no hit slips past its filter. */
+static int apply_filter(struct perf_event *event, char *filter, char *error)
+{
+	int err = static_call(lprof_set_filter)(event, event->attr.config, filter);
+
+	if (err)
+		return lprof_error(error, err, "the kernel refuses the filter '%.150s'", filter);
+	perf_event_enable(event);
+	return 0;
+}
+
 static int open_event(struct lprof_events *events, struct perf_event **slot,
 		      struct perf_event_attr *attr, unsigned int cpu, char *error)
 {
+	char *filter = events->filters[attr - events->attrs];
 	bool sampling = is_sampling(attr);
 	struct perf_event *event;
 
@@ -214,7 +280,7 @@ static int open_event(struct lprof_events *events, struct perf_event **slot,
 	if (sampling && READ_ONCE(event->state) == PERF_EVENT_STATE_ERROR)
 		return lprof_error(error, -ENOSPC, "CPU %u has no free counter to sample with",
 				   cpu);
-	return 0;
+	return filter ? apply_filter(event, filter, error) : 0;
 }
 
 int lprof_events_open_cpu(struct lprof_events *events, unsigned int cpu, u64 *failed, char *error)

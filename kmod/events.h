@@ -9,6 +9,7 @@
 
 struct lprof_events {
 	struct perf_event_attr *attrs;
+	char **filters; /* beside the attrs; NULL for an event that has none */
 	unsigned int count;
 	bool traced; /* some are trace events, and not only samples */
 	u32 sample_hz;

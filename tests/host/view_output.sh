@@ -6,7 +6,7 @@
 . "$TESTS/host/support/view.sh"
 
 mapfile -t views < <(lprof-post --help | sed -n '/^Views/,/^$/s/^  \([-a-z]*\) .*/\1/p')
-equal 'the help lists the views' "${#views[@]}" 19
+equal 'the help lists the views' "${#views[@]}" 21
 
 mktrace >hostile.bin <<'END'
 wakeups
@@ -37,6 +37,7 @@ show() {
 	local second=()
 
 	[[ $1 != *diff ]] || second=("$2")
+	[ "$1" != spans ] || second=(--span '*:*,*:*' --by comm)
 	lprof-post --calibrate --function '*' --view "$@" "${second[@]}"
 }
 
@@ -48,7 +49,7 @@ csv_rows() {
 declare -A main_table=([tree-diff]=nodes [modules]=modules [syscalls]=syscalls [lines]=lines
 	[tree]=nodes [callers]=relations [tasks]=tasks [histogram]=bins [calls]=calls
 	[slowest]=steps [cpus]=cpus [calibration]=constants [events]=events [locks]=waits
-	[waits]=waits)
+	[waits]=waits [log]=log [spans]=spans)
 export LC_ALL=C.UTF-8
 for view in "${views[@]}"; do
 	for format in text csv json; do

@@ -37,7 +37,9 @@ static int completed(void *diary, const struct observed_call *call)
 
 static int event(void *diary, const struct observed_event *seen)
 {
-	return diary_add(diary, "%s(%s) ", seen->name, seen->text);
+	char text[EVENT_TEXT_BYTES];
+
+	return diary_add(diary, "%s(%s) ", seen->name, event_describe(seen->hit, text));
 }
 
 static int switched(void *diary, const struct observed_switch *change)

@@ -15,6 +15,7 @@ struct chrome_track {
 	uint32_t pid, tid;
 	int64_t earliest_ns; /* for its next event: a migration can step the clock back */
 	bool just_entered;
+	uint32_t span_tid; /* of a second track, for spans that begin or end inside a call; or 0 */
 };
 
 struct chrome {
@@ -188,21 +189,22 @@ static int chrome_entered(void *context, const struct observed_call *call)
 	return chrome_end_event(out);
 }
 
-static void chrome_put_costs(struct chrome *out, const struct observed_call *call)
+/* Leaves the event's "args" open. */
+static void chrome_put_costs(struct chrome *out, uint32_t cpu, bool complete,
+			     const struct profile_cost *cost)
 {
 	struct json *json = &out->json;
 
 	json_open(json, "args", JSON_OBJECT);
-	json_number(json, "cpu", call->at.cpu);
-	if (!call->complete)
+	json_number(json, "cpu", cpu);
+	if (!complete)
 		json_flag(json, "incomplete", true);
 	for (unsigned int i = 0; i < out->profile->metric_count; i++) {
 		json_open(json, out->profile->metrics[i].name, JSON_OBJECT);
-		json_number(json, "self", call->cost[i].self);
-		json_number(json, "total", call->cost[i].total);
+		json_number(json, "self", cost[i].self);
+		json_number(json, "total", cost[i].total);
 		json_close(json);
 	}
-	json_close(json);
 }
 
 static int chrome_completed(void *context, const struct observed_call *call)
@@ -222,7 +224,8 @@ static int chrome_completed(void *context, const struct observed_call *call)
 		chrome_begin_event(out, 'X', track, call->start_ns, name);
 		chrome_put_time(out, "dur", track->earliest_ns - call->start_ns);
 	}
-	chrome_put_costs(out, call);
+	chrome_put_costs(out, call->at.cpu, call->complete, call->cost);
+	json_close(&out->json);
 	return chrome_end_event(out);
 }
 
@@ -230,6 +233,7 @@ static int chrome_event(void *context, const struct observed_event *event)
 {
 	struct chrome *out = context;
 	struct chrome_track *track = chrome_task_track(out, &event->at);
+	char text[EVENT_TEXT_BYTES];
 
 	if (!track)
 		return out->failure = ENOMEM;
@@ -237,7 +241,41 @@ static int chrome_event(void *context, const struct observed_event *event)
 	json_string(&out->json, "s", "t");
 	json_string(&out->json, "cat", "event");
 	json_open(&out->json, "args", JSON_OBJECT);
-	json_string(&out->json, "fields", event->text);
+	json_string(&out->json, "fields", event_describe(event->hit, text));
+	json_close(&out->json);
+	return chrome_end_event(out);
+}
+
+/* The slices of a track must nest, which a span and a call that straddles its end would not. */
+static struct chrome_track chrome_span_track(struct chrome *out, struct chrome_track *track,
+					     const struct observed_span *span)
+{
+	struct chrome_track beside = { .pid = track->pid, .tid = track->span_tid };
+	char title[SAFE_COMM_BYTES + 32];
+
+	if (span->encloses_calls)
+		return *track;
+	if (!beside.tid) {
+		beside.tid = track->span_tid = out->spare_id++;
+		snprintf(title, sizeof(title), "%s-%u spans", span->at.task->comm,
+			 span->at.task->pid);
+		chrome_put_title(out, &beside, false, title);
+	}
+	return beside;
+}
+
+static int chrome_span(void *context, const struct observed_span *span)
+{
+	struct chrome *out = context;
+	struct chrome_track *own = chrome_task_track(out, &span->at), track;
+
+	if (!own)
+		return out->failure = ENOMEM;
+	track = chrome_span_track(out, own, span);
+	chrome_begin_event(out, 'X', &track, span->start_ns, span->key ?: span->name);
+	chrome_put_time(out, "dur", span->at.time_ns - span->start_ns);
+	json_string(&out->json, "cat", "span");
+	chrome_put_costs(out, span->at.cpu, span->complete, span->cost);
 	json_close(&out->json);
 	return chrome_end_event(out);
 }
@@ -380,6 +418,7 @@ static int chrome_write(struct export_job *job, struct error *err)
 		.entered = chrome_entered,
 		.completed = chrome_completed,
 		.event = chrome_event,
+		.span = job->options.selection.span_begin ? chrome_span : NULL,
 		.switched = chrome_switched,
 		.handoff = chrome_handoff,
 		.waited = chrome_waited,
@@ -408,6 +447,7 @@ static int chrome_write(struct export_job *job, struct error *err)
 
 const struct export_format export_chrome = {
 	.name = "chrome",
-	.summary = "a timeline of calls, events, wake-ups and marks, for Perfetto",
+	.summary = "a timeline of calls, events, spans and wake-ups, for Perfetto",
+	.has_spans = true,
 	.write = chrome_write,
 };

@@ -29,6 +29,7 @@ struct export_format {
 	const char *summary; /* for --help */
 	bool binary; /* it does not belong on a terminal */
 	bool compares; /* it takes --before and --after */
+	bool has_spans; /* it shows them, and takes --by for their names */
 	bool has_source; /* it takes --vmlinux and the like */
 	/*
 	 * Replays the traces and writes the export. A failure of the stream itself may be left in

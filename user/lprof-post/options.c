@@ -7,6 +7,7 @@
 #include "base/parse.h"
 #include "base/suggest.h"
 #include "base/text.h"
+#include "replay/filter.h"
 #include "view/change.h"
 
 #define MOST_WIDTH 10000
@@ -223,7 +224,7 @@ TAKE(comm)
 	return add_word(&request->comms, text, err);
 }
 
-TAKE(pid)
+static int add_pids(u32_vec *pids, const char *text, struct error *err)
 {
 	while (text) {
 		unsigned int pid;
@@ -231,10 +232,74 @@ TAKE(pid)
 
 		if (parse_unsigned(list_next(&text, item, sizeof(item)), INT32_MAX, &pid, err))
 			return -1;
-		if (!vec_add(&request->pids, pid))
+		if (!vec_add(pids, pid))
 			return error_no_memory(err);
 	}
 	return 0;
+}
+
+TAKE(pid)
+{
+	return add_pids(&request->pids, text, err);
+}
+
+TAKE(ns_pid)
+{
+	return add_pids(&request->ns_pids, text, err);
+}
+
+/* A trace has paths from the hierarchy's root, wherever that was mounted. */
+TAKE(cgroup)
+{
+	static const char *const mounts[] = { "/sys/fs/cgroup/unified", "/sys/fs/cgroup" };
+	char *path;
+
+	for (size_t i = 0; i < ARRAY_SIZE(mounts); i++) {
+		if (filter_cgroup_is_under(text, mounts[i])) {
+			text += strlen(mounts[i]);
+			break;
+		}
+	}
+	path = arena_printf(&request->arena, "/%s", text + strspn(text, "/"));
+	path = path ? text_sanitize_copy(&request->arena, path) : NULL;
+	if (!path)
+		return error_no_memory(err);
+	while (path[1] && text_ends_with(path, "/"))
+		path[strlen(path) - 1] = '\0';
+	return add_word(&request->cgroups, path, err);
+}
+
+/* An event may be spelt as for lprofctl -t, with commas between its parentheses. */
+TAKE(span)
+{
+	struct profile_selection *selection = &request->replay.selection;
+	const char *comma = text;
+
+	if (selection->span_begin)
+		return error_usage(err,
+				   "a report has one kind of span; globs can name several events");
+	for (int depth = 0; *comma && (*comma != ',' || depth); comma++)
+		depth += !!strchr("(<", *comma) - !!strchr(")>", *comma);
+	if (comma == text || !*comma || !comma[1])
+		return error_usage(err, "'%s' is not BEGIN,END, two events with a comma between",
+				   text);
+	selection->span_begin = arena_strndup(&request->arena, text, comma - text);
+	selection->span_end = comma + 1;
+	return selection->span_begin ? 0 : error_no_memory(err);
+}
+
+TAKE(key)
+{
+	if (*request->replay.selection.key.name)
+		return error_usage(err, "only one key can select; a glob can match several values");
+	return key_rule_parse(&request->replay.selection.key, text, true, err);
+}
+
+TAKE(by)
+{
+	if (*request->replay.by.name)
+		return error_usage(err, "rows can be grouped by only one field");
+	return key_rule_parse(&request->replay.by, text, false, err);
 }
 
 TAKE(cpu)
@@ -282,6 +347,11 @@ const struct option_spec option_specs[] = {
 	{ "focus", 0, 0, NULL, "keep just their calls, with all that they call", take_focus },
 	{ "pid", 'p', 0, "PID,...", "these threads or processes (*)", take_pid },
 	{ "comm", 0, 0, "GLOB", "tasks of this name (*)", take_comm },
+	{ "cgroup", 0, 0, "PATH", "tasks while they are in or below this cgroup (*)", take_cgroup },
+	{ "ns-pid", 0, 0, "PID,...", "as --pid, in each task's own PID namespace (*)",
+	  take_ns_pid },
+	{ "span", 0, 0, "BEGIN,END", "each task between these two events", take_span },
+	{ "key", 0, 0, "FIELD=GLOB", "only the spans that begin with this value", take_key },
 	{ "cpu", 'C', 0, "CPUS", "these CPUs, such as 0,2-5 (*)", take_cpu },
 	{ "from", 0, 0, "TIME", "from this long after the start: 1.5s, 20ms", take_from },
 	{ "until", 0, 0, "TIME", "until this long after the start", take_until },
@@ -306,6 +376,7 @@ const struct option_spec option_specs[] = {
 	{ "view", 'v', 0, "VIEW", "what to report (default: flat)", take_view },
 	{ "format", 'F', 0, "FORMAT", "how to write it (default: text)", take_format },
 	{ "output", 'o', 0, "FILE", "write to FILE, whole or not at all", take_output },
+	{ "by", 0, VIEW_BY, "FIELD", "events, spans, tasks: a row for each value", take_by },
 	{ "sort", 's', 0, "KEY", "order the rows; the keys are below", take_sort },
 	{ "top", 'n', VIEW_TOP, "N", "only the first N rows; 0 for all", take_top },
 	{ "min-percent", 0, VIEW_MIN_PERCENT, "PERCENT",

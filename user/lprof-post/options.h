@@ -15,7 +15,7 @@ enum action {
 	ACTION_VERSION,
 };
 
-/* Its strings point into argv. */
+/* Its strings point into argv, or lie in its arena. */
 struct request {
 	enum action action;
 	word_vec paths;
@@ -33,8 +33,9 @@ struct request {
 	struct profile_options replay;
 
 	/* What the arrays of those options live in. */
-	word_vec functions, comms, sums, debug_paths;
-	u32_vec pids, cpus;
+	word_vec functions, comms, sums, debug_paths, cgroups;
+	u32_vec pids, ns_pids, cpus;
+	struct arena arena;
 
 	/* For the checks that follow the parsing. */
 	word_vec before, after;

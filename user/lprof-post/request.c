@@ -2,6 +2,7 @@
 /* Parses a command line, and refuses options that do not go together. */
 #include <string.h>
 
+#include "base/suggest.h"
 #include "lprof-post/options.h"
 #include "profile/metrics.h"
 
@@ -62,6 +63,10 @@ static int request_check_selection(struct request *request, struct error *err)
 	selection->comm_count = request->comms.len;
 	selection->pids = request->pids.data;
 	selection->pid_count = request->pids.len;
+	selection->ns_pids = request->ns_pids.data;
+	selection->ns_pid_count = request->ns_pids.len;
+	selection->cgroups = request->cgroups.data;
+	selection->cgroup_count = request->cgroups.len;
 	selection->cpus = request->cpus.data;
 	selection->cpu_count = request->cpus.len;
 	request->replay.sums = request->sums.data;
@@ -71,6 +76,8 @@ static int request_check_selection(struct request *request, struct error *err)
 		return error_usage(err, "--until must be later than --from");
 	if (selection->focus && !selection->function_count)
 		return error_usage(err, "--focus needs --function to say on what");
+	if (*selection->key.name && !selection->span_begin)
+		return error_usage(err, "--key needs --span to say of what");
 	return 0;
 }
 
@@ -109,6 +116,35 @@ static int request_check_sort(struct request *request, struct error *err)
 	return error_append(err, ", and a counter with --metric");
 }
 
+static int refuse_task_key(const struct key_rule *rule, struct error *err)
+{
+	struct suggest near = { .wanted = rule->name };
+
+	if (key_task_find(rule->name) >= 0)
+		return error_usage(err, "--by: a task's %s is no quantity, and has no /log2",
+				   rule->name);
+	for (const char *const *name = key_task_names; *name; name++)
+		suggest_offer(&near, *name);
+	return error_usage(err, "--by: a task has no '%s'%s", rule->name,
+			   near.count ? suggest_text(&near) :
+					"; choose cgroup, comm, pid, tgid, ns_pid or ns_tgid");
+}
+
+static int request_check_grouping(struct request *request, enum profile_grouping groups,
+				  struct error *err)
+{
+	struct profile_options *replay = &request->replay;
+
+	if (groups == PROFILE_GROUPS_SPANS && !replay->selection.span_begin)
+		return error_usage(err, "%s needs --span BEGIN,END",
+				   request->view ? "--view spans" : "--by");
+	replay->groups = *replay->by.name ? groups : PROFILE_GROUPS_NOTHING;
+	if (replay->groups == PROFILE_GROUPS_TASKS &&
+	    (key_task_find(replay->by.name) < 0 || replay->by.form == KEY_LOG2))
+		return refuse_task_key(&replay->by, err);
+	return 0;
+}
+
 static int request_check_sides(struct request *request, struct error *err)
 {
 	if (request->before_count)
@@ -131,9 +167,13 @@ static int request_check_export(struct request *request, struct error *err)
 	if (request->view && request_check_sides(request, err))
 		return -1;
 	request->view = NULL;
+	if (export->has_spans && request->given & VIEW_BY &&
+	    request_check_grouping(request, PROFILE_GROUPS_SPANS, err))
+		return -1;
 	return request_check_given(request,
 				   (export->compares ? VIEW_COMPARES : 0) |
-					   (export->has_source ? VIEW_SOURCE : 0),
+					   (export->has_source ? VIEW_SOURCE : 0) |
+					   (export->has_spans ? VIEW_BY : 0),
 				   "--format", export->name, err);
 }
 
@@ -141,7 +181,8 @@ static int request_check_view(struct request *request, struct error *err)
 {
 	const struct view *view = request->view;
 
-	if (request_check_given(request, view->flags, "--view", view->name, err))
+	if (request_check_given(request, view->flags, "--view", view->name, err) ||
+	    request_check_grouping(request, view->groups, err))
 		return -1;
 	/* Nearly all waiting is the self of schedule(), so that order would tell nothing. */
 	if (!request->sort && view->sorts && !strcmp(view->sorts[0], "self") &&
@@ -193,4 +234,7 @@ void request_free(struct request *request)
 	vec_free(&request->after);
 	vec_free(&request->pids);
 	vec_free(&request->cpus);
+	vec_free(&request->ns_pids);
+	vec_free(&request->cgroups);
+	arena_free(&request->arena);
 }

@@ -12,8 +12,19 @@
 #include "base/glob.h"
 #include "base/suggest.h"
 #include "base/text.h"
+#include "probes/filter.h"
+#include "probes/functions.h"
+#include "probes/usdt.h"
 
 #define NAME_BYTES 256
+#define FIELDS_BYTES 2048
+
+/* One argument of -t, while its events are added. */
+struct adding {
+	struct events *events;
+	struct spec spec;
+	size_t earlier; /* how many events the arguments before it have added */
+};
 
 static int check_tracefs(struct error *err)
 {
@@ -85,40 +96,71 @@ int events_for_each(const char *pattern, events_visit_fn *visit, void *context, 
 			   near.count ? suggest_text(&near) : "; see 'lprofctl list events'");
 }
 
-/* @system is what the trace calls the event's @group. */
-static int add_event(struct events *events, const char *group, const char *name, const char *system,
-		     struct error *err)
+static void blame(const struct trace_event_format *format, const char *before, struct error *err)
+{
+	/* A format opens with "name: EVENT". */
+	const char *name = format->text + strlen("name: ");
+
+	error_record_prefix(err, "%s%s:%.*s", before, format->system, (int)strcspn(name, "\n"),
+			    name);
+}
+
+/* The first -t that matches an event decides how it is recorded. A later one must not disagree. */
+static int check_repeat(const struct adding *adding, size_t index, bool same_fields,
+			struct error *err)
+{
+	const char *filter = adding->spec.filter, *first = adding->events->filters.data[index];
+
+	if ((same_fields || !adding->spec.has_types) &&
+	    (!filter || (first && !strcmp(filter, first))))
+		return 0;
+	error_record(err, 0, true,
+		     "an earlier -t has it with other types or another filter; put this one first");
+	blame(&adding->events->formats.data[index], "", err);
+	return -1;
+}
+
+/* tracefs has the event as @group and @name. The trace calls it @system and @title. */
+static int add_event(const struct adding *adding, const char *group, const char *name,
+		     const char *system, const char *title, struct error *err)
 {
 	char *text = tracefs_event_file_read(NULL, group, name, "format", NULL);
-	const char *id = text ? strstr(text, "\nID: ") : NULL;
+	const char *id = text ? strstr(text, "\nID: ") : NULL, *filter = adding->spec.filter;
+	struct events *events = adding->events;
 	struct trace_event_format format = { 0 };
 
 	if (id) {
 		format.id = strtoul(id + strlen("\nID: "), NULL, 10);
 		format.system = arena_strdup(&events->arena, system);
-		format.text = arena_strdup(&events->arena, text);
+		format.text = arena_printf(&events->arena, "name: %s%s", title, id);
 	}
 	free(text);
 	if (!format.id)
 		return error_set(err, "cannot read the format of %s:%s in tracefs", group, name);
+	if (!format.system || !format.text)
+		return error_no_memory(err);
 	vec_for_each(known, &events->ids) {
 		if (*known == format.id)
-			return 0;
+			return check_repeat(adding, known - events->ids.data, true, err);
 	}
 	if (events->ids.len == LPROF_MAX_EVENTS)
 		return error_usage(err, "more than %d events; choose fewer", LPROF_MAX_EVENTS);
-	if (!format.system || !format.text || !vec_add(&events->formats, format) ||
+	if (filter && filter_check_fields(filter, format.text, err)) {
+		blame(&format, "", err);
+		return -1;
+	}
+	if (!vec_add(&events->formats, format) || !vec_add(&events->filters, filter) ||
 	    !vec_add(&events->ids, format.id))
 		return error_no_memory(err);
 	return 0;
 }
 
-static int add_tracepoint(void *events, const char *system, const char *name, struct error *err)
+static int add_tracepoint(void *adding, const char *system, const char *name, struct error *err)
 {
-	return add_event(events, system, name, system, err);
+	return add_event(adding, system, name, system, name, err);
 }
 
-static int warn_unreadable(struct events *events, const struct usdt_site *site, struct error *err)
+static int warn_unreadable(struct events *events, const struct probe_site *site, struct error *err)
 {
 	const char *warning =
 		arena_printf(&events->arena,
@@ -128,96 +170,124 @@ static int warn_unreadable(struct events *events, const struct usdt_site *site, 
 	return warning && vec_add(&events->warnings, warning) ? 0 : error_no_memory(err);
 }
 
-/* The sites of a probe share one event, as far as their arguments agree. */
-static int add_site(struct events *events, const struct usdt_file *file, const struct stat *inode,
-		    const struct usdt_site *site, struct error *err)
-{
-	const char *place = arena_printf(&events->arena, "%ju %ju %" PRIu64,
-					 (uintmax_t)inode->st_dev, (uintmax_t)inode->st_ino,
-					 site->offset);
-	const char *kind =
-		arena_printf(&events->arena, "%s:%s%s", site->provider, site->name, site->types);
-	struct uprobe_event event;
-	union map_value *number;
-	bool new_site, new_event;
+struct fields {
+	char fetches[FIELDS_BYTES]; /* as in struct uprobe */
+	char types[NAME_BYTES]; /* equal where two sites can share an event */
+};
 
-	if (!place || !kind || !strmap_insert(&events->sites, place, &new_site))
-		return error_no_memory(err);
-	if (!new_site)
-		return 0;
-	number = strmap_insert(&events->numbers, kind, &new_event);
-	if (!number)
-		return error_no_memory(err);
-	if (new_event)
-		number->number = events->numbers.map.len;
-	if (uprobes_add(&events->uprobes, number->number, file, site, &event, err))
-		return -1;
-	if (!new_event)
-		return 0;
-	if (site->unreadable && warn_unreadable(events, site, err))
-		return -1;
-	return add_event(events, event.group, event.name, site->provider, err);
+static int spell_fields(const struct spec *spec, const struct probe_site *site,
+			struct fields *fields, struct error *err)
+{
+	for (unsigned int number = 0; number <= SPEC_MOST_ARGUMENTS; number++) {
+		const struct operand *operand = &site->operands[number];
+		const char *type = spec->types[number] ?: operand->type;
+		bool string = !strcmp(type, "string");
+		char name[16] = "retval";
+
+		if (number != SPEC_RETVAL)
+			snprintf(name, sizeof(name), "arg%u", number);
+		if (!*operand->fetch && spec->types[number])
+			return error_usage(err, "%s:%s has no %s that a uprobe can fetch",
+					   site->provider, site->name, name);
+		if (!*operand->fetch)
+			continue;
+		TEXT_ADD(fields->fetches, " %s=%s%s%s:%s", name, string ? "+0(" : "",
+			 operand->fetch, string ? ")" : "", type);
+		TEXT_ADD(fields->types, " %u%s", number, type);
+	}
+	return 0;
 }
 
-static int add_sites(struct events *events, const struct usdt_file *file, const char *path,
-		     const char *glob, struct error *err)
+/* The sites of a probe share one event, as far as their arguments agree. */
+static int add_site(const struct adding *adding, const struct probe_file *file,
+		    const struct stat *inode, const struct probe_site *site, struct error *err)
 {
-	struct suggest near = { .wanted = glob };
+	struct events *events = adding->events;
+	struct fields fields = { "", "" };
+	struct uprobe probe = { file, site, adding->spec.kind == SPEC_URETPROBE, fields.fetches };
+	union map_value *placed = NULL, *number = NULL;
+	struct uprobe_event event;
+	const char *place, *kind;
+
+	if (spell_fields(&adding->spec, site, &fields, err))
+		return -1;
+	place = arena_printf(&events->arena, "%ju %ju %" PRIu64 " %d", (uintmax_t)inode->st_dev,
+			     (uintmax_t)inode->st_ino, site->offset, adding->spec.kind);
+	kind = arena_printf(&events->arena, "%s:%s%s", site->provider, site->name, fields.types);
+	if (place && kind) {
+		placed = strmap_insert(&events->sites, place, NULL);
+		number = strmap_insert(&events->numbers, kind, NULL);
+	}
+	if (!placed || !number)
+		return error_no_memory(err);
+	/* A glob can match several names of one function. */
+	if (placed->number)
+		return check_repeat(
+			adding, placed->number - 1,
+			placed->number == number->number || placed->number > adding->earlier, err);
+
+	placed->number = number->number ?: events->ids.len + 1;
+	if (uprobes_add(&events->uprobes, placed->number, &probe, &event, err))
+		return -1;
+	if (number->number)
+		return check_repeat(adding, number->number - 1, true, err);
+	number->number = placed->number;
+	if (site->unreadable && warn_unreadable(events, site, err))
+		return -1;
+	return add_event(adding, event.group, event.name, site->provider,
+			 adding->spec.kind == SPEC_USDT ? event.name : site->name, err);
+}
+
+static int add_sites(const struct adding *adding, const struct probe_file *file, struct error *err)
+{
+	const struct spec *spec = &adding->spec;
+	struct suggest near = { .wanted = spec->glob };
 	char full[2 * NAME_BYTES];
 	bool matched = false;
 	struct stat inode;
 
 	if (fstat(file->fd, &inode))
-		return error_set(err, "cannot examine %s", path);
+		return error_set(err, "cannot examine %s", spec->path);
 	vec_for_each(site, &file->sites) {
 		snprintf(full, sizeof(full), "%s:%s", site->provider, site->name);
 		suggest_offer(&near, full);
-		if (!glob_match(glob, full))
+		if (spec->kind == SPEC_USDT && !glob_match(spec->glob, full))
 			continue;
-		if (add_site(events, file, &inode, site, err))
+		if (add_site(adding, file, &inode, site, err))
 			return -1;
 		matched = true;
 	}
 	if (matched)
 		return 0;
-	return error_usage(err, "%s has no probe '%s'%s", path, glob,
+	return error_usage(err, "%s has no probe '%s'%s", spec->path, spec->glob,
 			   near.count ? suggest_text(&near) :
 					"; see 'lprofctl list probes BINARY'");
 }
 
-static int add_usdt(struct events *events, const char *pattern, struct error *err)
-{
-	char *path = arena_strdup(&events->arena, pattern + strlen(EVENTS_USDT));
-	struct usdt_file file;
-	char *colon;
-	int result;
-
-	if (!path)
-		return error_no_memory(err);
-	/* From the right, since a path may hold colons. */
-	colon = strrchr(path, ':');
-	colon = colon ? memrchr(path, ':', colon - path) : NULL;
-	if (!colon || colon == path)
-		return error_usage(err, "'%s' is not usdt:BINARY:PROVIDER:NAME", pattern);
-	*colon = '\0';
-	if (check_tracefs(err) || usdt_open(&file, path, err))
-		return -1;
-	result = add_sites(events, &file, path, colon + 1, err);
-	usdt_close(&file);
-	return result;
-}
-
 int events_add(struct events *events, const char *pattern, struct error *err)
 {
-	if (text_starts_with(pattern, EVENTS_USDT))
-		return add_usdt(events, pattern, err);
-	return events_for_each(pattern, add_tracepoint, events, err);
+	struct adding adding = { .events = events, .earlier = events->ids.len };
+	const struct spec *spec = &adding.spec;
+	struct probe_file file;
+	int result;
+
+	if (spec_parse(&adding.spec, pattern, &events->arena, err))
+		return -1;
+	if (spec->kind == SPEC_TRACEPOINT)
+		return events_for_each(spec->glob, add_tracepoint, &adding, err);
+	if (check_tracefs(err) || (spec->kind == SPEC_USDT ? usdt_open(&file, spec->path, err) :
+							     functions_open(&file, spec, err)))
+		return -1;
+	result = add_sites(&adding, &file, err);
+	probe_file_close(&file);
+	return result;
 }
 
 void events_free(struct events *events)
 {
 	uprobes_free(&events->uprobes);
 	vec_free(&events->ids);
+	vec_free(&events->filters);
 	vec_free(&events->formats);
 	vec_free(&events->warnings);
 	strmap_free(&events->numbers);
@@ -227,13 +297,14 @@ void events_free(struct events *events)
 
 int events_blame(const struct events *events, uint32_t id, struct error *err)
 {
-	vec_for_each(format, &events->formats) {
-		/* A format opens with "name: EVENT". */
-		const char *name = format->text + strlen("name: ");
-
-		if (format->id == id)
-			error_record_prefix(err, "-t: %s:%.*s", format->system,
-					    (int)strcspn(name, "\n"), name);
+	for (size_t i = 0; i < events->ids.len; i++) {
+		if (events->ids.data[i] != id)
+			continue;
+		blame(&events->formats.data[i], "-t: ", err);
+		if (events->filters.data[i] && strstr(err->text, "refuses the filter"))
+			return error_append(
+				err,
+				"; compare fields with numbers or quoted strings, as in 'fd == 3 && comm ~ \"pg*\"'");
 	}
 	return error_append(err, "; leave that event out");
 }

@@ -4,9 +4,9 @@
 #define LPROF_PROBES_EVENTS_H
 
 #include "base/map.h"
-#include "base/text.h"
 #include "base/vec.h"
 #include "probes/uprobes.h"
+#include "probes/usdt.h"
 #include "trace/info.h"
 
 #define EVENTS_USDT "usdt:"
@@ -14,23 +14,23 @@
 /* A zeroed one has none. */
 struct events {
 	u32_vec ids;
-	name_vec filters; /* empty, or beside the ids: NULL, or a filter for the kernel */
+	name_vec filters; /* beside the ids: NULL, or a filter for the kernel */
 	VEC(struct trace_event_format) formats;
 	name_vec warnings;
 
 	struct uprobes uprobes;
-	struct strmap numbers; /* of the uprobe events, by probe and argument types */
-	struct strmap sites; /* that have a uprobe already */
+	struct strmap numbers; /* a uprobe event's name and types, to its index plus 1 */
+	struct strmap sites; /* those that have a uprobe already, to the same */
 	struct arena arena;
 };
 
-/* Whether the commas in an argument of -t are its own, as a path's are, and so make no list. */
+/* Whether the commas in an argument of -t are its own, and so make no list. */
 static inline bool events_is_whole(const char *text)
 {
-	return text_starts_with(text, EVENTS_USDT);
+	return spec_is_whole(text);
 }
 
-/* @pattern is SYSTEM:EVENT, EVENT or usdt:BINARY:PROVIDER:NAME, with globs except in BINARY. */
+/* @pattern is as in spec.h, with globs except in BINARY. */
 int events_add(struct events *events, const char *pattern, struct error *err);
 /* Close the device first: see uprobes_free(). */
 void events_free(struct events *events);

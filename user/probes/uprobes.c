@@ -47,7 +47,8 @@ bool uprobes_remove(const struct uprobes *uprobes)
 	for (char *rest = list; rest && (line = strtok_r(rest, "\n", &state)); rest = state) {
 		int code;
 
-		if (line[0] != 'p' || !text_starts_with(line + 2, uprobes->prefix))
+		if ((line[0] != 'p' && line[0] != 'r') ||
+		    !text_starts_with(line + 2, uprobes->prefix))
 			continue;
 		line[0] = '-';
 		line[strcspn(line, " ")] = '\0';
@@ -102,9 +103,10 @@ static int start_guardian(struct uprobes *uprobes, struct error *err)
 	return 0;
 }
 
-int uprobes_add(struct uprobes *uprobes, unsigned int number, const struct usdt_file *file,
-		const struct usdt_site *site, struct uprobe_event *event, struct error *err)
+int uprobes_add(struct uprobes *uprobes, unsigned int number, const struct uprobe *probe,
+		struct uprobe_event *event, struct error *err)
 {
+	const struct probe_site *site = probe->site;
 	char semaphore[32] = "", *command;
 	int code;
 
@@ -121,8 +123,9 @@ int uprobes_add(struct uprobes *uprobes, unsigned int number, const struct usdt_
 		snprintf(semaphore, sizeof(semaphore), "(%#" PRIx64 ")", site->semaphore);
 
 	/* By descriptor, since the path may have spaces, or lead to another file by now. */
-	if (asprintf(&command, "p:%s/%s /proc/self/fd/%d:%#" PRIx64 "%s%s", event->group,
-		     event->name, file->fd, site->offset, semaphore, site->arguments) < 0)
+	if (asprintf(&command, "%c:%s/%s /proc/self/fd/%d:%#" PRIx64 "%s%s",
+		     probe->on_return ? 'r' : 'p', event->group, event->name, probe->file->fd,
+		     site->offset, semaphore, probe->fields) < 0)
 		return error_no_memory(err);
 	code = send_command(command);
 	free(command);

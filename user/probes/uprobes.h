@@ -8,7 +8,7 @@
 
 #include <sys/types.h>
 
-#include "probes/usdt.h"
+#include "probes/site.h"
 
 /* A zeroed one has none. */
 struct uprobes {
@@ -24,9 +24,16 @@ struct uprobe_event {
 	char name[UPROBE_NAME_BYTES];
 };
 
-/* Adds a site to the event numbered @number, which it creates if need be, and gives its names. */
-int uprobes_add(struct uprobes *uprobes, unsigned int number, const struct usdt_file *file,
-		const struct usdt_site *site, struct uprobe_event *event, struct error *err);
+struct uprobe {
+	const struct probe_file *file;
+	const struct probe_site *site;
+	bool on_return;
+	const char *fields; /* " arg1=%di:s32 arg2=..." */
+};
+
+/* Adds a probe to the event numbered @number, which it creates if need be, and gives its names. */
+int uprobes_add(struct uprobes *uprobes, unsigned int number, const struct uprobe *probe,
+		struct uprobe_event *event, struct error *err);
 /* Removes those that are not in use. True if none is left. */
 bool uprobes_remove(const struct uprobes *uprobes);
 /* Returns once the guardian has removed the rest. Close the device first. */

@@ -43,6 +43,8 @@ void builder_free(struct builder *builder)
 	}
 	vec_free(&builder->rows);
 	strmap_free(&builder->names);
+	strmap_free(&builder->keys.texts);
+	strmap_free(&builder->cgroups.texts);
 	vec_free(&builder->nodes);
 	vec_free(&builder->parents);
 	vec_free(&builder->costs);

@@ -57,6 +57,7 @@ struct builder {
 	struct function_table own_functions;
 	struct backtraces backtraces; /* for an observer */
 	VEC(struct function_row *) rows; /* by function id; may be short, or hold NULL */
+	struct keys keys, cgroups;
 	struct strmap names; /* of events and locks */
 	struct arena arena;
 

@@ -61,6 +61,10 @@ static const struct quality_count {
 	{ COUNT(cut_stacks), CAVEAT_WARNING, "samples whose stacks lack their outermost callers" },
 	{ COUNT(user_stacks), CAVEAT_NOTE, NULL },
 	{ COUNT(incomplete_user_stacks), CAVEAT_NOTE, NULL },
+	{ COUNT(spans), CAVEAT_NOTE, NULL },
+	{ COUNT(incomplete_spans), CAVEAT_NOTE,
+	  "spans without an end, which last until their task's next one (in totals, not in counts or means)" },
+	{ COUNT(unbegun_spans), CAVEAT_NOTE, "ends of spans whose begin is not in the trace" },
 	{ COUNT(uncounted_periods), CAVEAT_WARNING,
 	  "periods past the limit, whose calls are left out of the counts" },
 	{ COUNT(samples), CAVEAT_NOTE, NULL },
@@ -265,7 +269,7 @@ static void say_user_stacks(const struct listener *listener, const struct qualit
 
 	if (quality->incomplete_user_stacks)
 		say(listener, share > MANY_INCOMPLETE ? CAVEAT_WARNING : CAVEAT_NOTE,
-		    "user stacks that could not be finished, and begin with [incomplete: REASON]: %s (%.2g%%)",
+		    "user stacks that could not be finished, and begin with [incomplete: REASON]: %s (%.1f%%)",
 		    count_of(quality->incomplete_user_stacks).text, 100 * share);
 }
 

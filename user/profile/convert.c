@@ -20,6 +20,8 @@ int convert_tally(struct builder *builder, uint32_t index, const struct tally *t
 	if (!(tally->sampling ? sampled_add : tree_add)(&source, tally, events) ||
 	    !rows_add(&source, tally))
 		return error_no_memory(err);
+	builder->sources[index].sampled = tally->sampling;
+	builder->sources[index].weight_ns = source.sample_ticks * source.tick_ns;
 	return 0;
 }
 

@@ -45,6 +45,27 @@ static int file_feed(struct replay *replay, const struct source *source, struct 
 	return status ?: replay_finish(replay, source->trace->summary.started, err);
 }
 
+/* Replays the trace once beforehand, for nothing but the survey. */
+static int file_survey(struct setup *setup, const struct source *source, struct progress *progress,
+		       struct error *err)
+{
+	struct replay_config config = setup->config;
+	struct replay *replay;
+	int status;
+
+	config.next_task_id = &(uint64_t){ 0 };
+	config.histograms = config.subtract = false;
+	replay = replay_new(&config, err);
+	if (!replay)
+		return -1;
+	setup->survey.taking = true;
+	progress->in_all += source->trace->records;
+	status = file_feed(replay, source, progress, err);
+	replay_free(replay);
+	setup->survey.taking = false;
+	return status;
+}
+
 static int file_replay(struct relay *relay, struct setup *setup, struct progress *progress,
 		       struct tally **tally, struct error *err)
 {
@@ -68,14 +89,14 @@ static int file_replay(struct relay *relay, struct setup *setup, struct progress
 int file_add(struct builder *builder, uint32_t index, struct progress *progress, struct error *err)
 {
 	struct setup setup;
-	struct relay relay = { .observer = builder->options->observer,
-			       .events = &setup.events,
-			       .err = err };
+	struct relay relay = { .observer = builder->options->observer, .err = err };
 	struct tally *tally = NULL;
 	int status;
 
 	source_init(&relay.source, builder, index);
 	status = setup_init(&setup, &relay.source, err);
+	if (!status && setup.config.survey)
+		status = file_survey(&setup, &relay.source, progress, err);
 	if (!status)
 		status = file_replay(&relay, &setup, progress, &tally, err);
 	if (!status)

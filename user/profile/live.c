@@ -80,8 +80,8 @@ static int live_init(struct live *live, const struct live_source *source,
 	const struct profile_selection *selection = &options->selection;
 
 	if (options->observer || selection->from_ns || selection->until_ns ||
-	    selection->from_mark || selection->until_mark)
-		return error_usage(err, "a live profile can have no observer and no time range");
+	    selection->from_mark || selection->until_mark || selection->span_begin)
+		return error_usage(err, "a live profile can have no observer, time range or span");
 	live->consumer = (struct consumer){ .side = live_side,
 					    .records = live_records,
 					    .flush = live_flush };

@@ -11,6 +11,7 @@
 #define LPROF_PROFILE_OBSERVER_H
 
 #include "profile/profile.h"
+#include "replay/event_text.h"
 #include "replay/facts.h"
 
 /* Where and when something happened. */
@@ -45,10 +46,30 @@ struct observed_call {
 struct observed_event {
 	struct observed_place at;
 	const char *name; /* "system:event" */
-	const char *text; /* "field=value field=value", as safe text */
+	const struct event_hit *hit; /* for event_describe(), which takes time */
+	const char
+		*key; /* with PROFILE_GROUPS_EVENTS, if it has one; it lasts as the profile does */
 	const struct backtrace *user_stack; /* or NULL */
+	const struct backtrace *backtrace; /* with event_paths: that and its open calls */
 	uint32_t depth; /* as a call made at this point would have */
 	bool inside;
+};
+
+/* A span has ended at at.time_ns, or has turned out to have no end. */
+struct observed_span {
+	struct observed_place at;
+	const char *name; /* of the event that began it */
+	const char *key; /* as an event's, with PROFILE_GROUPS_SPANS */
+	bool complete; /* otherwise the values cover only the part that was seen */
+	bool encloses_calls; /* no call was open at either end */
+	int64_t start_ns, wall_ns;
+	int64_t outside_ns; /* on the CPU, outside hooked functions and interrupts */
+	struct profile_off_cpu off;
+
+	/* These are of all functions, or with selection.functions, of those. */
+	uint64_t calls;
+	const struct profile_cost *cost; /* per metric */
+	double sampled_self, sampled_total; /* the weights of its samples; see profile_source */
 };
 
 /* A task leaves a CPU, or its records there end. It had run since start_ns. */
@@ -94,6 +115,7 @@ struct profile_observer {
 	 * set *expand.
 	 */
 	bool outermost;
+	bool event_paths; /* event() wants backtraces, which last as long as the profile */
 	int64_t long_call_ns; /* the least wall time for long_call() */
 
 	/* Before the rest. Only calibrated, the metrics and the sources' traces are set. */
@@ -102,6 +124,7 @@ struct profile_observer {
 	/* Every call that was entered is completed, if only by a gap or the trace's end. */
 	int (*completed)(void *context, const struct observed_call *call);
 	int (*event)(void *context, const struct observed_event *event);
+	int (*span)(void *context, const struct observed_span *span);
 	int (*switched)(void *context, const struct observed_switch *change);
 	int (*mark)(void *context, const struct profile_mark *mark);
 	void (*task_ended)(void *context, struct observed_task *task);

@@ -19,7 +19,7 @@
 #include "base/error.h"
 #include "profile/off_cpu.h"
 #include "replay/cost.h"
-#include "replay/identity.h"
+#include "replay/key.h"
 #include "replay/off_cpu.h"
 #include "replay/owner.h"
 #include "replay/quality.h"
@@ -159,6 +159,7 @@ static inline bool profile_repeats_edge(const struct profile_node *node)
 struct profile_task {
 	uint32_t pid, tgid;
 	char comm[PROFILE_COMM_BYTES]; /* the latest name, as safe text */
+	struct container container; /* the latest */
 	uint32_t trace; /* an index into profile.sources */
 	uint32_t invalid; /* bit m: metric m misses a stretch somewhere in the total */
 	/* Above 1: past the limit on rows, tasks of one name share a row, with PID 0. */
@@ -229,6 +230,8 @@ struct profile_source {
 	struct trace *trace;
 	int64_t duration_ns; /* from the first reading of any CPU to the last */
 	bool has_calibration; /* it holds a usable calibration pass */
+	bool sampled; /* its call paths come from samples, */
+	double weight_ns; /* a unit of whose weight stands for this much time */
 };
 
 /* Of the traces whose call paths come from samples. Times are nanoseconds. */
@@ -299,12 +302,27 @@ struct profile_selection {
 	size_t pid_count;
 	const char *const *comms; /* globs, against the name that a task had at the time */
 	size_t comm_count;
+	const uint32_t *ns_pids; /* as pids, in each task's own PID namespace */
+	size_t ns_pid_count;
+	const char *const *cgroups; /* paths from the root, each with all that lie below it */
+	size_t cgroup_count;
 	const uint32_t *cpus;
 	size_t cpu_count;
+
+	const char *span_begin, *span_end; /* events; both or neither is NULL */
+	struct key_rule key; /* of the spans */
 
 	int64_t from_ns, until_ns; /* until_ns 0: to the end */
 	/* The first marker with this text, and the first after it with that one. May be NULL. */
 	const char *from_mark, *until_mark;
+};
+
+/* What profile_options.by names a part of. */
+enum profile_grouping {
+	PROFILE_GROUPS_NOTHING,
+	PROFILE_GROUPS_EVENTS,
+	PROFILE_GROUPS_SPANS,
+	PROFILE_GROUPS_TASKS,
 };
 
 /* The strings must outlive the profile. */
@@ -322,6 +340,8 @@ struct profile_options {
 	const char *const *sums; /* "SYSTEM:EVENT.FIELD" or "EVENT.FIELD": a metric of that name */
 	size_t sum_count;
 	struct profile_selection selection;
+	enum profile_grouping groups;
+	struct key_rule by;
 
 	const struct profile_observer *observer; /* may be NULL */
 	/* Called about every million records with the fraction done. May be NULL. */

@@ -70,6 +70,7 @@ static int relay_began(void *context, uint64_t origin, struct window *window, st
 	    range_find(source, origin, &relay->marks, window, err))
 		return relay->status = -1;
 	relay->origin = origin;
+	relay->columns = replay_columns(relay->replay);
 	relay->window = *window;
 	for (uint32_t index = 0; index < source->trace->info.nr_cpus; index++)
 		source_weigh(source, replay_model(relay->replay, index),
@@ -106,20 +107,14 @@ static int relay_entered(void *context, const struct replay_call *from)
 	return relay->status;
 }
 
-static void relay_cost(const struct source *source, const struct replay_call *call,
+static void relay_cost(const struct source *source, const struct cost *self, const struct cost *all,
 		       struct profile_cost *cost)
 {
-	const struct cost *self = call->self;
-	uint64_t hooks[HOOK_KINDS] = { 0 };
-
-	hooks_add(hooks, self->hooks);
-	hooks_add(hooks, call->callees->hooks);
 	for (unsigned int m = 0; m < source->builder->profile.metric_count; m++) {
 		struct amount own = source_amount(source, m, self->columns);
-		struct amount total = source_amount(source, m, call->callees->columns);
+		struct amount total = source_amount(source, m, all->columns);
 		double scale = source->metrics[m].scale;
 
-		amount_add(&total, own);
 		cost[m] = (struct profile_cost){
 			.self = relay_round(amount_calibrated(own) * scale),
 			.total = relay_round(amount_calibrated(total) * scale),
@@ -128,7 +123,7 @@ static void relay_cost(const struct source *source, const struct replay_call *ca
 			.self_uncertainty = relay_round(uncertainty_value(source_uncertainty(
 				source, m, self->hooks, hooks_total(self->hooks)))),
 			.total_uncertainty = relay_round(
-				uncertainty_value(source_uncertainty(source, m, hooks, 1))),
+				uncertainty_value(source_uncertainty(source, m, all->hooks, 1))),
 		};
 	}
 }
@@ -137,11 +132,13 @@ static int relay_completed(void *context, const struct replay_call *from)
 {
 	struct profile_cost cost[PROFILE_MAX_METRICS];
 	struct relay *relay = context;
+	struct cost total = *from->callees;
 	struct observed_call call;
 
 	if (relay_call(relay, from, &call))
 		return relay->status;
-	relay_cost(&relay->source, from, cost);
+	cost_add(&total, from->self, relay->columns);
+	relay_cost(&relay->source, from->self, &total, cost);
 	call.announced = from->announced;
 	call.complete = from->complete;
 	call.start_cpu = from->start_cpu;
@@ -156,21 +153,54 @@ static int relay_completed(void *context, const struct replay_call *from)
 static int relay_event(void *context, const struct replay_event *from)
 {
 	struct relay *relay = context;
-	char text[EVENT_TEXT_BYTES];
+	struct builder *builder = relay->source.builder;
 	struct observed_event event = {
 		.at = relay_place(relay, &from->at),
-		.name = from->event->name,
-		.text = text,
+		.name = from->hit->event->name,
+		.hit = from->hit,
 		.user_stack = from->user_stack,
+		.backtrace = from->backtrace,
 		.depth = from->depth,
 		.inside = from->inside,
 	};
+	char key[KEY_TEXT_BYTES];
 
-	event_describe(relay->events, from->event, from->data, text, sizeof(text));
-	if (relay->events->out_of_memory)
+	if (builder->options->groups == PROFILE_GROUPS_EVENTS &&
+	    event_key(from->hit, KEY_GROUPS, key) &&
+	    !(event.key = keys_intern(&builder->keys, key)))
 		return relay->status = error_no_memory(relay->err);
 	if (!relay_marks(relay))
 		relay->status = relay->observer->event(relay->observer->context, &event);
+	if (!relay->status && from->hit->table->out_of_memory)
+		relay->status = error_no_memory(relay->err);
+	return relay->status;
+}
+
+static int relay_span(void *context, const struct replay_span *from)
+{
+	const struct kernel_sums *kernel = &from->sums.kernel;
+	struct profile_cost cost[PROFILE_MAX_METRICS];
+	struct relay *relay = context;
+	const struct observed_span span = {
+		.at = relay_place(relay, &from->at),
+		.name = from->name,
+		.key = from->key,
+		.complete = from->complete,
+		.encloses_calls = from->encloses_calls,
+		.start_ns = relay_ns(relay, from->start - relay->origin),
+		.wall_ns = relay_ns(relay, from->at.time - from->start),
+		.outside_ns =
+			relay_round(amount_calibrated(from->sums.outside) * relay->source.tick_ns),
+		.off = relay_off_cpu(relay, &from->sums.off),
+		.calls = kernel->calls,
+		.cost = cost,
+		.sampled_self = (double)kernel->sampled_self,
+		.sampled_total = (double)kernel->sampled_total,
+	};
+
+	relay_cost(&relay->source, &kernel->self, &kernel->total, cost);
+	if (!relay_marks(relay))
+		relay->status = relay->observer->span(relay->observer->context, &span);
 	return relay->status;
 }
 
@@ -266,11 +296,13 @@ struct replay_observer relay_subscribe(struct relay *relay)
 	return (struct replay_observer){
 		.context = relay,
 		.outermost = wants->outermost,
+		.event_paths = wants->event_paths,
 		.long_call_ticks = relay_round((double)wants->long_call_ns / relay->source.tick_ns),
 		.began = relay_began,
 		.entered = wants->entered ? relay_entered : NULL,
 		.completed = wants->completed ? relay_completed : NULL,
 		.event = wants->event ? relay_event : NULL,
+		.span = wants->span ? relay_span : NULL,
 		.switched = wants->switched ? relay_switched : NULL,
 		.ran = wants->ran ? relay_ran : NULL,
 		.handoff = wants->handoff ? relay_handoff : NULL,

@@ -10,11 +10,11 @@
 struct relay {
 	const struct profile_observer *observer; /* may be NULL */
 	struct source source;
-	struct event_table *events;
 	const struct replay *replay;
 	struct error *err;
 
 	uint64_t origin;
+	unsigned int columns;
 	struct window window;
 	mark_vec marks;
 	size_t marks_told;
@@ -23,7 +23,7 @@ struct relay {
 
 /*
  * The subscriptions that relay.observer needs, and one that sets the replay's time range. Set the
- * first five members before the replay runs.
+ * first four members before the replay runs.
  */
 struct replay_observer relay_subscribe(struct relay *relay);
 /* Tells of the markers that come after the last record. Returns what the observer does. */

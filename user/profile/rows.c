@@ -40,6 +40,7 @@ static bool rows_add_task(struct source *source, const struct tally_task *task)
 	text_copy(row->comm, sizeof(row->comm), task->identity.comm);
 	row->pid = task->identity.pid;
 	row->tgid = task->identity.tgid;
+	row->container = task->identity.container;
 	row->trace = source->index;
 	row->tasks = task->tasks;
 	row->cost = costs;

@@ -17,6 +17,10 @@ struct filter selection_filter(const struct profile_selection *selection)
 		.pid_count = selection->pid_count,
 		.comms = selection->comms,
 		.comm_count = selection->comm_count,
+		.ns_pids = selection->ns_pids,
+		.ns_pid_count = selection->ns_pid_count,
+		.cgroups = selection->cgroups,
+		.cgroup_count = selection->cgroup_count,
 		.cpus = selection->cpus,
 		.cpu_count = selection->cpu_count,
 	};
@@ -65,6 +69,88 @@ static int verify_pid(const struct builder *builder, uint32_t pid, struct error 
 	}
 	return error_set(err, "no task with PID %" PRIu32 " ran%s; --view tasks lists them", pid,
 			 builder->tasks.len ? "" : " in the selection");
+}
+
+static int verify_ns_pid(const struct builder *builder, uint32_t pid, struct error *err)
+{
+	vec_for_each(task, &builder->tasks) {
+		if (task->container.pid == pid || task->container.tgid == pid || task->tasks > 1)
+			return 0;
+	}
+	return error_set(err,
+			 "no task with PID %" PRIu32
+			 " in its own namespace ran%s; --view tasks lists them",
+			 pid, builder->tasks.len ? "" : " in the selection");
+}
+
+/* Offers a cgroup and those above it. A path of cgroup v1 has its controller's name in front. */
+static void offer_cgroup(struct suggest *near, struct suggest *v1, const char *cgroup)
+{
+	char path[SUGGEST_NAME_BYTES];
+
+	text_copy(path, sizeof(path), cgroup);
+	for (char *slash; (slash = strrchr(path, '/')) && slash[1]; *slash = '\0') {
+		suggest_offer(near, path);
+		suggest_offer(v1, path);
+	}
+}
+
+static int verify_cgroup(const struct builder *builder, const char *subtree, struct error *err)
+{
+	struct suggest near = { .wanted = subtree };
+	struct suggest v1 = { .wanted = strchr(subtree + 1, '/') ?: subtree };
+
+	map_for_each(entry, &builder->cgroups.texts.map) {
+		if (!filter_cgroup_is_under(entry->string, subtree))
+			offer_cgroup(&near, &v1, entry->string);
+		else if (builder->tasks.len)
+			return 0;
+		else
+			return error_set(err, "no task of the cgroup %s ran in the selection",
+					 subtree);
+	}
+	return error_set(err, "no task was in the cgroup %s, as a path of cgroup v2%s", subtree,
+			 near.count ? suggest_text(&near) :
+			 v1.count   ? suggest_text(&v1) :
+				      "; --view tasks --by cgroup lists them");
+}
+
+static int verify_containers(const struct builder *builder, struct error *err)
+{
+	const struct profile_options *options = builder->options;
+	const struct profile_selection *selection = &options->selection;
+	bool grouped =
+		options->groups == PROFILE_GROUPS_TASKS &&
+		(!strcmp(options->by.name, "cgroup") || text_starts_with(options->by.name, "ns_"));
+
+	if ((grouped || selection->cgroup_count || selection->ns_pid_count) &&
+	    !builder->cgroups.texts.map.len)
+		return error_set(
+			err,
+			"%s has no cgroups or PID namespaces; imports and traces of release 0.1 lack them",
+			builder->sources->trace->name);
+	for (size_t i = 0; i < selection->cgroup_count; i++) {
+		if (verify_cgroup(builder, selection->cgroups[i], err))
+			return -1;
+	}
+	for (size_t i = 0; i < selection->ns_pid_count; i++) {
+		if (verify_ns_pid(builder, selection->ns_pids[i], err))
+			return -1;
+	}
+	return 0;
+}
+
+static int verify_spans(const struct builder *builder, struct error *err)
+{
+	const struct profile_selection *selection = &builder->options->selection;
+
+	if (!selection->span_begin || builder->profile.quality.spans)
+		return 0;
+	if (*selection->key.name)
+		return error_set(err, "no span's %s matches '%s'; --view spans --by %s lists them",
+				 selection->key.name, selection->key.glob, selection->key.name);
+	return error_set(err, "%s was never hit, so no span begins; --view events counts the hits",
+			 selection->span_begin);
 }
 
 static int verify_comm(const struct builder *builder, const char *glob, struct error *err)
@@ -120,7 +206,8 @@ int selection_verify(const struct builder *builder, struct error *err)
 
 	if (selection->may_miss)
 		return 0;
-	if (verify_range(builder, err))
+	if (verify_range(builder, err) || verify_spans(builder, err) ||
+	    verify_containers(builder, err))
 		return -1;
 	for (size_t i = 0; i < selection->comm_count; i++) {
 		if (verify_comm(builder, selection->comms[i], err))
@@ -152,6 +239,16 @@ struct selection_words selection_describe(const struct profile_selection *select
 		TEXT_ADD(line.text, "%s%u", i ? ", " : "; PID ", selection->pids[i]);
 	for (size_t i = 0; i < selection->comm_count; i++)
 		TEXT_ADD(line.text, "%s%s", i ? ", " : "; task ", selection->comms[i]);
+	for (size_t i = 0; i < selection->ns_pid_count; i++)
+		TEXT_ADD(line.text, "%s%u", i ? ", " : "; PID in its namespace ",
+			 selection->ns_pids[i]);
+	for (size_t i = 0; i < selection->cgroup_count; i++)
+		TEXT_ADD(line.text, "%s%s", i ? ", " : "; cgroup ", selection->cgroups[i]);
+	if (selection->span_begin)
+		TEXT_ADD(line.text, "; spans from %s to %s", selection->span_begin,
+			 selection->span_end);
+	if (*selection->key.name)
+		TEXT_ADD(line.text, "; %s is %s", selection->key.name, selection->key.glob);
 	if (selection->cpu_count)
 		TEXT_ADD(line.text, "; CPU %s",
 			 human_cpus(selection->cpus, selection->cpu_count).text);

@@ -3,6 +3,7 @@
 #include "profile/setup.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "profile/selection.h"
 
@@ -21,6 +22,27 @@ static bool is_sampled(const struct trace_info *info, const struct profile_optio
 	       (info->budget || options->samples || !(info->flags & TRACE_CALLS));
 }
 
+static int setup_events(struct event_table *events, const struct profile_options *options,
+			struct error *err)
+{
+	const struct profile_selection *selection = &options->selection;
+	bool of_spans = options->groups == PROFILE_GROUPS_SPANS;
+
+	for (size_t sum = 0; sum < options->sum_count; sum++) {
+		if (event_table_add_sum(events, options->sums[sum], err))
+			return -1;
+	}
+	if (selection->span_begin &&
+	    (event_table_add_span(events, selection->span_begin, false, err) ||
+	     event_table_add_span(events, selection->span_end, true, err) ||
+	     (*selection->key.name &&
+	      event_table_add_key(events, KEY_SELECTS, &selection->key, true, err))))
+		return -1;
+	if (of_spans || options->groups == PROFILE_GROUPS_EVENTS)
+		return event_table_add_key(events, KEY_GROUPS, &options->by, of_spans, err);
+	return 0;
+}
+
 int setup_init(struct setup *setup, const struct source *source, struct error *err)
 {
 	struct builder *builder = source->builder;
@@ -35,7 +57,10 @@ int setup_init(struct setup *setup, const struct source *source, struct error *e
 		.functions = builder->functions,
 		.events = &setup->events,
 		.backtraces = &builder->backtraces,
+		.keys = &builder->keys,
+		.cgroups = &builder->cgroups,
 		.next_task_id = &builder->next_task_id,
+		.survey = options->selection.span_begin ? &setup->survey : NULL,
 		.lacks_stints = lacks_stints(trace),
 		.subtract = builder->profile.calibrated,
 		.given = options->overhead_given ? &setup->given : NULL,
@@ -43,6 +68,8 @@ int setup_init(struct setup *setup, const struct source *source, struct error *e
 		.sample_offsets = options->sample_offsets,
 		.filter = selection_filter(&options->selection),
 		.focus = selection_focuses(&options->selection),
+		.rows_by_cgroup = options->groups == PROFILE_GROUPS_TASKS &&
+				  !strcmp(options->by.name, "cgroup"),
 		.most_tasks = TALLY_MOST_TASKS - MIN(builder->tasks.len, TALLY_MOST_TASKS),
 		.wait_column = builder->profile.metrics[metric].wait,
 		.histograms = !options->no_histograms,
@@ -63,17 +90,15 @@ int setup_init(struct setup *setup, const struct source *source, struct error *e
 		return error_no_memory(err);
 	if (event_table_init(&setup->events, trace->formats.data, trace->formats.len, err))
 		return -1;
-	for (size_t sum = 0; sum < options->sum_count; sum++) {
-		if (event_table_add_sum(&setup->events, options->sums[sum], err))
-			return error_prefix(err, "%s", trace->name);
-	}
-	return 0;
+	return setup_events(&setup->events, options, err) ? error_prefix(err, "%s", trace->name) :
+							    0;
 }
 
 void setup_release(struct setup *setup)
 {
 	event_table_release(&setup->events);
 	overhead_model_release(&setup->given);
+	survey_release(&setup->survey);
 }
 
 int setup_check_calibration(const struct source *source, const struct replay *replay,

@@ -7,9 +7,10 @@
 #include "replay/replay.h"
 
 struct setup {
-	struct replay_config config; /* it points at the other two */
+	struct replay_config config; /* it points at the others */
 	struct event_table events;
 	struct overhead_model given;
+	struct survey survey;
 };
 
 /* Leaves config.live and config.observer unset. Release it even after a failure. */

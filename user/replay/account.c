@@ -82,10 +82,8 @@ void account_drop_provisional(struct engine *engine, struct task *task)
 static void amounts_move(struct amount *from, struct amount *to, const struct amount *amounts,
 			 unsigned int columns)
 {
-	for (unsigned int column = 0; column < columns; column++) {
-		from[column].raw -= amounts[column].raw;
-		from[column].overhead -= amounts[column].overhead;
-	}
+	for (unsigned int column = 0; column < columns; column++)
+		amount_subtract(&from[column], amounts[column]);
 	if (to)
 		amounts_add(to, amounts, columns);
 }
@@ -106,6 +104,20 @@ void account_confirm_provisional(struct engine *engine, struct task *task, enum 
 	account_drop_provisional(engine, task);
 }
 
+static void account_narrowed(struct task *task, const struct frame *frame, const struct cost *cost,
+			     unsigned int columns)
+{
+	struct kernel_sums *sums =
+		&task->narrowed[task->base && frame >= task->frames + task->base];
+
+	if (frame == task->frames)
+		return;
+	if (frame->path->inside)
+		cost_add(&sums->total, cost, columns);
+	if (frame->path->function && frame->path->function->selected)
+		cost_add(&sums->self, cost, columns);
+}
+
 static inline void account_to_frame(struct task *task, struct frame *frame, const struct cost *cost,
 				    unsigned int columns)
 {
@@ -116,6 +128,8 @@ static inline void account_to_frame(struct task *task, struct frame *frame, cons
 	hooks_add(frame->path->hooks, cost->hooks);
 	if (task->details)
 		cost_add(&task->details[frame - task->frames].self, cost, columns);
+	if (unlikely(task->narrowed))
+		account_narrowed(task, frame, cost, columns);
 }
 
 void account_segment(struct engine *engine, struct cpu *cpu, struct frame *frame,

@@ -22,14 +22,22 @@ static struct path *callee_path(struct engine *engine, struct frame *frame, uint
 	return path;
 }
 
+/* The hit of a uprobe is a trap from user space and the return to it, and often a second such pair. */
+static bool serves_uprobe(struct task *task, uint32_t traits)
+{
+	task->trapped = traits & (TRAIT_UPROBE | TRAIT_TRAP) ||
+			(task->trapped && traits & (TRAIT_RESUMES | TRAIT_TRACER));
+	return task->trapped;
+}
+
 static void open_call(struct engine *engine, struct task *task, const struct site *site,
 		      const struct lprof_slot *slot, uint32_t flags, uint64_t time)
 {
 	struct frame *frame = task->top;
 	struct path *path = frame->path;
 
-	if (site->traits & TRAIT_TRACER || frame->flags & FRAME_TRACER ||
-	    (task->controls && frame == task->frames)) {
+	if ((frame == task->frames && (serves_uprobe(task, site->traits) || task->controls)) ||
+	    site->traits & TRAIT_TRACER || frame->flags & FRAME_TRACER) {
 		flags |= FRAME_TRACER;
 	} else {
 		path = callee_path(engine, frame, PATH_KEY(PATH_CALL, site->function->id));

@@ -5,6 +5,7 @@
 
 #include "replay/filter.h"
 #include "replay/observer.h"
+#include "replay/survey.h"
 
 struct replay_config {
 	const char *name; /* of the recording, for messages */
@@ -12,7 +13,10 @@ struct replay_config {
 	struct function_table *functions; /* which the replay adds to */
 	struct event_table *events;
 	struct backtraces *backtraces; /* likewise; NULL ignores user stacks and waits' paths */
+	struct keys *keys; /* likewise; may be NULL unless the events have keys */
+	struct keys *cgroups; /* likewise; NULL ignores containers */
 	uint64_t *next_task_id;
+	struct survey *survey; /* only, and always, where spans or calls are selected */
 
 	/*
 	 * A live replay copies its records, and takes side messages at any time. Any other gets all
@@ -29,6 +33,7 @@ struct replay_config {
 	bool sample_offsets; /* samples are told apart by instruction, and not just by function */
 	struct filter filter;
 	bool focus; /* report only the selected functions and what they call */
+	bool rows_by_cgroup; /* a task that moves to another gets a new row */
 	size_t most_tasks; /* with rows of their own in a tally */
 
 	enum wait_column wait_column; /* if there is one, it is the histograms' */

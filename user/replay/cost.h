@@ -42,6 +42,12 @@ static inline void amount_add(struct amount *sum, struct amount amount)
 	sum->overhead += amount.overhead;
 }
 
+static inline void amount_subtract(struct amount *sum, struct amount amount)
+{
+	sum->raw -= amount.raw;
+	sum->overhead -= amount.overhead;
+}
+
 static inline void amounts_add(struct amount *sums, const struct amount *amounts,
 			       unsigned int columns)
 {
@@ -64,6 +70,14 @@ static inline void cost_add(struct cost *sum, const struct cost *cost, unsigned 
 {
 	amounts_add(sum->columns, cost->columns, columns);
 	hooks_add(sum->hooks, cost->hooks);
+}
+
+static inline void cost_subtract(struct cost *sum, const struct cost *cost, unsigned int columns)
+{
+	for (unsigned int column = 0; column < columns; column++)
+		amount_subtract(&sum->columns[column], cost->columns[column]);
+	for (enum hook_kind kind = 0; kind < HOOK_KINDS; kind++)
+		sum->hooks[kind] -= cost->hooks[kind];
 }
 
 /* The calibrated value in fixed point, which wraps after 2^47 units: enough for any one call. */

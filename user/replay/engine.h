@@ -17,6 +17,7 @@
 struct task_table {
 	struct map by_pid; /* all but the idle tasks */
 	size_t frames, provisional; /* that all tasks together have room for */
+	size_t spans; /* that are open, while the survey is taken */
 };
 
 /* The period that a sampled replay is in; see period.h. */
@@ -54,6 +55,7 @@ struct engine {
 	uint64_t stopped; /* the first LPROF_NOTE_STOP that no switch has followed, or 0 */
 	bool seen_loss, lacks_stints;
 	struct map wakeups; /* by PID; see wakeup.h */
+	uint64_t spans_begun;
 	uint64_t long_call; /* the observer is told of calls that last this long */
 
 	struct tally *tally;
@@ -79,6 +81,21 @@ static inline bool engine_observes_calls(const struct engine *engine)
 static inline bool engine_observes_every_call(const struct engine *engine)
 {
 	return engine_observes_calls(engine) && !engine->config.observer.outermost;
+}
+
+/* Whether an observer is to have only the selected functions' part of each span. */
+static inline bool engine_narrows_spans(const struct engine *engine)
+{
+	return engine->config.observer.span && engine->config.functions->glob_count;
+}
+
+static inline bool engine_selects(const struct engine *engine, const struct task *task)
+{
+	const struct survey *survey = engine->config.survey;
+
+	if (!survey || survey->taking)
+		return task->admitted;
+	return task->admitted && (task->chosen_spans || !engine->config.events->has_spans);
 }
 
 static inline bool engine_has_wakeups(const struct engine *engine)

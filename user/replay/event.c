@@ -1,19 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * Finds the fields of trace events. libtraceevent parses their layouts, but it trusts its input,
- * so it never sees a record or a format's "print fmt", which is a program that it would run.
- */
+/* Finds the events and fields that options name. libtraceevent sees only their layouts here. */
 #include "replay/event.h"
 
 #include <event-parse.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "base/glob.h"
 #include "base/suggest.h"
 #include "base/text.h"
+#include "replay/print_format.h"
 
 #define EVENT_NAME_BYTES 128
+#define PROBE_MOST_FIELDS 130
 #define PARSER_SPARE_BYTES (1U << 20)
 #define PARSER_BYTES_PER_BYTE 16
 
@@ -27,18 +26,33 @@ static bool parser_has_room(size_t text_bytes)
 	return found;
 }
 
-static struct tep_event *event_layout(struct event_table *table, struct event *event)
+/* The kernel's "print fmt" is all that says which of a probe's fields are hexadecimal. */
+static void mark_hexadecimal(struct tep_event *layout, const char *print)
 {
-	const char *text = event->format->text, *print;
+	char spelt[EVENT_NAME_BYTES];
+	size_t left = PROBE_MOST_FIELDS;
+
+	for (struct tep_format_field *field = layout->format.fields; field && left--;
+	     field = field->next) {
+		snprintf(spelt, sizeof(spelt), " %s=0x", field->name);
+		if (strstr(print, spelt))
+			field->flags |= TEP_FIELD_IS_POINTER;
+	}
+}
+
+struct tep_event *event_layout(struct event_table *table, struct event *event)
+{
+	/* A function's name may be more than libtraceevent takes for an event's. */
+	const char *text = strchrnul(event->format->text, '\n'), *print;
 	char *fields;
 	int length;
 
 	if (event->parsed)
 		return event->layout;
 	event->parsed = true;
-	print = strstr(text, "\nprint fmt:");
-	length = asprintf(&fields, "%.*s\nprint fmt: \"\"\n",
-			  (int)(print ? (size_t)(print - text) : strlen(text)), text);
+	print = strstr(text, PRINT_FORMAT_LABEL) ?: strchr(text, '\0');
+	length = asprintf(&fields, "name: event%.*s" PRINT_FORMAT_LABEL "\"\"\n",
+			  (int)(print - text), text);
 	if (length < 0) {
 		table->out_of_memory = true;
 		return NULL;
@@ -53,96 +67,9 @@ static struct tep_event *event_layout(struct event_table *table, struct event *e
 	else if (tep_parse_format(table->tep, &event->layout, fields, length, "lprof"))
 		event->layout = NULL;
 	free(fields);
+	if (event->layout && event->is_probe)
+		mark_hexadecimal(event->layout, print);
 	return event->layout;
-}
-
-static bool field_is_number(const struct tep_format_field *field)
-{
-	return !(field->flags & (TEP_FIELD_IS_ARRAY | TEP_FIELD_IS_DYNAMIC)) &&
-	       (field->size == 1 || field->size == 2 || field->size == 4 || field->size == 8);
-}
-
-static struct event_data data_slice(struct event_data data, int64_t offset, int64_t length)
-{
-	if (offset < 0 || length < 0 || (uint64_t)(offset + length) > data.length)
-		return (struct event_data){ data.bytes, 0 };
-	return (struct event_data){ data.bytes + offset, length };
-}
-
-static uint64_t data_number(struct event_data data)
-{
-	uint64_t value = 0;
-
-	for (size_t i = data.length; i--;)
-		value = value << 8 | data.bytes[i];
-	return value;
-}
-
-uint64_t event_number(const struct tep_format_field *field, struct event_data data)
-{
-	uint64_t value, sign;
-
-	if (!field || !field_is_number(field))
-		return 0;
-	value = data_number(data_slice(data, field->offset, field->size));
-	sign = field->flags & TEP_FIELD_IS_SIGNED ? 1ULL << (8 * field->size - 1) : 0;
-	return (value ^ sign) - sign;
-}
-
-/* A dynamic field holds the length and the offset of its contents. */
-static struct event_data field_contents(const struct tep_format_field *field,
-					struct event_data data)
-{
-	struct event_data own = data_slice(data, field->offset, field->size);
-	uint32_t place = own.length == sizeof(place) ? data_number(own) : 0;
-	int64_t base = 0;
-
-	if (!(field->flags & TEP_FIELD_IS_DYNAMIC))
-		return own;
-	if (field->flags & TEP_FIELD_IS_RELATIVE)
-		base = (int64_t)field->offset + field->size;
-	return data_slice(data, base + (place & 0xffff), place >> 16);
-}
-
-static void field_print(FILE *out, const struct tep_format_field *field, struct event_data data)
-{
-	struct event_data contents = field_contents(field, data);
-	uint64_t value = event_number(field, data);
-	/* Kernel addresses are often declared as unsigned long. */
-	bool address = field->flags & TEP_FIELD_IS_POINTER ||
-		       (!(field->flags & TEP_FIELD_IS_SIGNED) && value >> 48);
-
-	fprintf(out, "%s=", field->name);
-	if (field_is_number(field) && address)
-		fprintf(out, "%#" PRIx64, value);
-	else if (field_is_number(field))
-		fprintf(out, "%" PRId64, (int64_t)value);
-	else if (field->flags & TEP_FIELD_IS_STRING)
-		fprintf(out, "%.*s", (int)strnlen((const char *)contents.bytes, contents.length),
-			contents.bytes);
-	else
-		for (size_t i = 0; i < contents.length; i++)
-			fprintf(out, "%02x", contents.bytes[i]);
-}
-
-void event_describe(struct event_table *table, struct event *event, struct event_data data,
-		    char *text, size_t room)
-{
-	const struct tep_event *layout = event_layout(table, event);
-	char plain[EVENT_TEXT_BYTES] = "";
-	FILE *out = layout ? fmemopen(plain, sizeof(plain) - 1, "w") : NULL;
-
-	table->out_of_memory |= layout && !out;
-	if (out) {
-		for (struct tep_format_field *field = layout->format.fields; field;
-		     field = field->next) {
-			if (field != layout->format.fields)
-				fputc(' ', out);
-			field_print(out, field, data);
-		}
-		fclose(out);
-	}
-	text_sanitize(text, room, plain);
 }
 
 static const struct tep_format_field *event_field(struct event_table *table, struct event *event,
@@ -163,6 +90,8 @@ static bool event_add(struct event_table *table, const struct trace_event_format
 		return false;
 	index->number = table->events.len - 1;
 	event->format = format;
+	event->is_probe = strstr(format->text, "\tfield:unsigned long __probe_");
+	table->has_probes |= event->is_probe;
 	sscanf(format->text, "name: %127[^\n]", name);
 	event->name = arena_printf(&table->arena, "%s:%s", format->system, name);
 	if (event->name)
@@ -196,12 +125,130 @@ static int event_refuse_field(const struct event *event, const char *name, struc
 	return -1;
 }
 
+static const char *event_short_name(const struct event *event)
+{
+	return strchr(event->name, ':') + 1;
+}
+
+/* A probe may have the path of its program in the middle, as it has for lprofctl -t. */
+static bool event_is_named(const struct event *event, const char *wanted)
+{
+	const char *system = event->format->system;
+
+	if (glob_match(wanted, event->name) || glob_match(wanted, event_short_name(event)))
+		return true;
+	for (const char *colon = strchr(wanted, ':'); colon; colon = strchr(colon + 1, ':')) {
+		if (text_starts_with(wanted, "usdt:") ?
+			    glob_match(colon + 1, event->name) :
+			    event->is_probe && text_starts_with(wanted, system) &&
+				    glob_match(colon + 1, event_short_name(event)))
+			return true;
+	}
+	return false;
+}
+
+static int refuse_event(const struct event_table *table, const char *name, struct error *err)
+{
+	struct suggest near = { .wanted = name };
+
+	vec_for_each(event, &table->events)
+		suggest_offer(&near, strchr(name, ':') ? event->name : event_short_name(event));
+	return error_set(err, "the event '%s' was not recorded%s", name,
+			 *suggest_text(&near) ? near.text : "; record it with lprofctl -t");
+}
+
+int event_table_add_span(struct event_table *table, const char *wanted, bool ends,
+			 struct error *err)
+{
+	const struct event *first = NULL;
+	char name[4096], *types;
+
+	text_copy(name, sizeof(name), wanted);
+	types = strrchr(name, '(');
+	if (types && strchr(types, '='))
+		*types = '\0';
+	vec_for_each(event, &table->events) {
+		if (!event_is_named(event, name))
+			continue;
+		first = first ?: event;
+		if (!strchr(name, ':') && strcmp(first->format->system, event->format->system) != 0)
+			return error_usage(err, "'%s' could be %s or %s; say which", name,
+					   first->name, event->name);
+		*(ends ? &event->ends : &event->begins) = true;
+	}
+	table->has_spans = true;
+	return first ? 0 : refuse_event(table, name, err);
+}
+
+static int refuse_key(struct event_table *table, const char *name, bool of_spans, struct error *err)
+{
+	struct suggest near = { .wanted = name };
+	const struct event *only = NULL;
+	char known[512] = "";
+	size_t candidates = 0;
+
+	vec_for_each(event, &table->events) {
+		if ((of_spans && !event->begins) || !event_layout(table, event))
+			continue;
+		candidates += !only || strcmp(only->name, event->name) != 0;
+		only = event;
+		*known = '\0';
+		for (struct tep_format_field *field = event->layout->format.fields; field;
+		     field = field->next) {
+			if (field_is_probes_place(field))
+				continue;
+			suggest_offer(&near, field->name);
+			TEXT_ADD(known, "%s %s", *known ? "," : "; it has", field->name);
+		}
+	}
+	for (const char *const *other = key_task_names; *other; other++)
+		suggest_offer(&near, *other);
+	if (candidates == 1)
+		return error_usage(err, "%s has no field '%s'%s", only->name, name,
+				   near.count ? suggest_text(&near) : known);
+	return error_usage(err, "no %s has a field '%s'%s",
+			   of_spans ? "event that begins a span" : "recorded event", name,
+			   near.count ? suggest_text(&near) : "; --view log shows their fields");
+}
+
+int event_table_add_key(struct event_table *table, enum key_use use, const struct key_rule *rule,
+			bool of_spans, struct error *err)
+{
+	const char *dot = strrchr(rule->name, '.'), *name = dot ? dot + 1 : rule->name;
+	char owner[KEY_NAME_BYTES] = "*";
+	bool found = false;
+
+	table->rules[use] = rule;
+	if (dot)
+		text_copy(owner, dot - rule->name + 1, rule->name);
+	vec_for_each(event, &table->events) {
+		struct event_key *key = &event->keys[use];
+
+		if ((of_spans && !event->begins) || !event_is_named(event, owner))
+			continue;
+		key->field = event_field(table, event, name);
+		if (table->out_of_memory)
+			return error_no_memory(err);
+		if (key->field && rule->form == KEY_LOG2 && !field_is_number(key->field))
+			return event_refuse_field(event, name, err);
+		found |= key->present = key->field;
+	}
+	if (found)
+		return 0;
+	/* An event's own field of such a name goes first. */
+	if (rule->form == KEY_LOG2 ||
+	    (key_task_find(rule->name) < 0 && strcmp(rule->name, "event") != 0))
+		return refuse_key(table, rule->name, of_spans, err);
+	vec_for_each(event, &table->events)
+		event->keys[use].present = true;
+	return 0;
+}
+
 int event_table_add_sum(struct event_table *table, const char *wanted, struct error *err)
 {
 	unsigned int sum = table->sum_count++;
 	const char *dot = strrchr(wanted, '.');
 	char name[2 * EVENT_NAME_BYTES];
-	struct suggest near = { .wanted = name };
 	bool found = false;
 
 	if (!dot || dot == wanted || !dot[1])
@@ -209,10 +256,7 @@ int event_table_add_sum(struct event_table *table, const char *wanted, struct er
 				   "kmem:kmalloc.bytes_alloc");
 	snprintf(name, sizeof(name), "%.*s", (int)(dot - wanted), wanted);
 	vec_for_each(event, &table->events) {
-		const char *known = strchr(name, ':') ? event->name : strchr(event->name, ':') + 1;
-
-		suggest_offer(&near, known);
-		if (strcmp(name, known) != 0)
+		if (strcmp(name, strchr(name, ':') ? event->name : event_short_name(event)) != 0)
 			continue;
 		event->sums[sum] = event_field(table, event, dot + 1);
 		if (table->out_of_memory)
@@ -221,10 +265,7 @@ int event_table_add_sum(struct event_table *table, const char *wanted, struct er
 			return event_refuse_field(event, dot + 1, err);
 		found = true;
 	}
-	if (found)
-		return 0;
-	return error_set(err, "the event '%s' was not recorded%s", name,
-			 *suggest_text(&near) ? near.text : "; record it with lprofctl -t");
+	return found ? 0 : refuse_event(table, name, err);
 }
 
 int event_table_init(struct event_table *table, const struct trace_event_format *formats,
@@ -240,6 +281,11 @@ int event_table_init(struct event_table *table, const struct trace_event_format 
 
 void event_table_release(struct event_table *table)
 {
+	printer_release(&table->printer);
+	vec_for_each(event, &table->events) {
+		for (enum key_use use = 0; use < KEY_USES; use++)
+			map_free(&event->keys[use].texts);
+	}
 	if (table->tep)
 		tep_free(table->tep);
 	vec_free(&table->events);

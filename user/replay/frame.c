@@ -114,6 +114,8 @@ void frame_count(struct engine *engine, struct task *task, const struct function
 	}
 	path->calls++;
 	task->sums.calls += !task->base;
+	if (unlikely(task->narrowed))
+		task->narrowed[!!task->base].calls += function->selected;
 	if (!path->histogram || frame->flags >> FRAME_INVALID_SHIFT >> column & 1)
 		return;
 	engine_queue_total(engine, path->histogram,

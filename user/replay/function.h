@@ -49,7 +49,13 @@ enum trait {
 	TRAIT_ENABLES_IRQS = 1 << 12, /* it is called with interrupts off, and turns them on */
 	TRAIT_USER = 1 << 13, /* a frame of a user stack, whose module is its program or library */
 	TRAIT_INCOMPLETE = 1 << 14, /* stands for the callers that a user stack lacks */
+	/* These three matter only in a recording with probes. */
+	TRAIT_UPROBE = 1 << 15, /* runs only for a uprobe */
+	TRAIT_TRAP = 1 << 16, /* as a task's outermost call, it handles a breakpoint or a step */
+	TRAIT_RESUMES = 1 << 17, /* part of every return to user space, as from such a trap */
 };
+
+#define TRAITS_OF_UPROBES (TRAIT_UPROBE | TRAIT_TRAP | TRAIT_RESUMES)
 
 /* The traits that need more than a plain push and pop. */
 #define TRAITS_SPECIAL (TRAIT_TRACER | TRAIT_IRQ_ENTER | TRAIT_IRQ_EXIT | TRAIT_WAITS)

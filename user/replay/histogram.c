@@ -67,6 +67,15 @@ static inline uint64_t *histogram_admit(struct histogram *histogram, int64_t val
 	return &histogram->pages[page][leading % HISTOGRAM_PAGE_BUCKETS];
 }
 
+bool histogram_put(struct histogram *histogram, int64_t value)
+{
+	uint64_t *bucket = histogram_admit(histogram, value, &(size_t){ 0 });
+
+	if (bucket)
+		++*bucket;
+	return bucket;
+}
+
 /* Buckets are scattered over megabytes. In two passes, their cache misses overlap. */
 bool histogram_flush(struct histogram_queue *queue)
 {

@@ -45,7 +45,8 @@ void histogram_clear(struct histogram *histogram);
  */
 bool histogram_flush(struct histogram_queue *queue);
 
-/* Returns false if memory ran out. */
+/* These two return false if memory ran out. */
+bool histogram_put(struct histogram *histogram, int64_t value);
 bool histogram_add(struct histogram *into, const struct histogram *from);
 /* The same, but leaves @from empty, and so needs no memory. */
 void histogram_move(struct histogram *into, struct histogram *from);

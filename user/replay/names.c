@@ -11,7 +11,22 @@ void names_release(struct names *names)
 	vec_free(&names->arrived);
 }
 
-int names_add(struct names *names, uint64_t time, struct cursor body, struct error *err)
+static int read_container(struct container *container, struct keys *cgroups, struct cursor body,
+			  struct error *err)
+{
+	struct lprof_side_container message;
+	const char *path;
+
+	cursor_copy(&body, &message, sizeof(message));
+	path = cursor_string(&body);
+	if (body.failed || !cgroups)
+		return 0;
+	*container = (struct container){ keys_intern(cgroups, path), message.pid, message.tgid };
+	return container->cgroup ? 0 : error_no_memory(err);
+}
+
+int names_add(struct names *names, struct keys *cgroups, uint64_t time, struct cursor body,
+	      struct error *err)
 {
 	struct lprof_side_task message;
 	struct task_name *name;
@@ -27,7 +42,7 @@ int names_add(struct names *names, uint64_t time, struct cursor body, struct err
 	name->order = names->next_order++;
 	name->forked = message.news == LPROF_TASK_FORKED;
 	memcpy(name->comm, message.comm, sizeof(name->comm) - 1);
-	return 0;
+	return read_container(&name->container, cgroups, body, err);
 }
 
 static int name_compare(const void *left, const void *right)

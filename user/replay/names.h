@@ -9,6 +9,7 @@
 #include "base/cursor.h"
 #include "base/error.h"
 #include "base/vec.h"
+#include "replay/key.h"
 
 /* A message that no task has taken up, such as a fork on an untraced CPU, outlasts this many more. */
 #define NAMES_MOST_UNUSED (1U << 16)
@@ -21,6 +22,7 @@ struct task_name {
 	bool held; /* a cursor is on it */
 	bool spent; /* its task has moved past it, or has died */
 	char comm[16]; /* not yet safe text */
+	struct container container;
 };
 
 /* All zero is empty. */
@@ -42,7 +44,9 @@ struct name_cursor {
 
 void names_release(struct names *names);
 
-int names_add(struct names *names, uint64_t time, struct cursor body, struct error *err);
+/* The path of the task's cgroup is kept in @cgroups, or ignored if that is NULL. */
+int names_add(struct names *names, struct keys *cgroups, uint64_t time, struct cursor body,
+	      struct error *err);
 /* Lets cursors see what has been added. All notes before @replayed are done. False without memory. */
 bool names_update(struct names *names, uint64_t replayed);
 

@@ -130,27 +130,6 @@ void notify_completed(struct engine *engine, struct task *task, const struct fun
 	engine->status = observer->completed(observer->context, &call);
 }
 
-void notify_event(struct engine *engine, struct cpu *cpu, struct event *event,
-		  struct event_data data)
-{
-	const struct replay_observer *observer = &engine->config.observer;
-	struct task *task = cpu->task;
-	struct replay_event hit;
-
-	if (!observer->event || engine->status ||
-	    (engine->config.focus && !is_inside(engine, task)))
-		return;
-	hit = (struct replay_event){
-		.at = place_of(engine, task, cpu->time),
-		.event = event,
-		.data = data,
-		.user_stack = cpu->user_stack ?: user_stack_of(task),
-		.depth = depth_below(task, task->top + 1),
-		.inside = is_inside(engine, task),
-	};
-	engine->status = observer->event(observer->context, &hit);
-}
-
 void notify_switched(struct engine *engine, struct cpu *cpu)
 {
 	const struct replay_observer *observer = &engine->config.observer;
@@ -195,6 +174,31 @@ static const struct backtrace *backtrace_above(struct engine *engine, const stru
 	if (table->failed)
 		engine_no_memory(engine);
 	return backtrace;
+}
+
+void notify_event(struct engine *engine, struct cpu *cpu, const struct event_hit *hit)
+{
+	const struct replay_observer *observer = &engine->config.observer;
+	struct task *task = cpu->task;
+	struct replay_event event;
+
+	if (!observer->event || engine->status ||
+	    (engine->config.focus && !is_inside(engine, task)))
+		return;
+	event = (struct replay_event){
+		.at = place_of(engine, task, cpu->time),
+		.hit = hit,
+		.user_stack = cpu->user_stack ?: user_stack_of(task),
+		.depth = depth_below(task, task->top + 1),
+		.inside = is_inside(engine, task),
+	};
+	if (observer->event_paths && event.depth && !engine->config.info->budget)
+		event.backtrace =
+			backtrace_above(engine, task, task->frames + task->base - !!task->base);
+	else if (observer->event_paths)
+		event.backtrace = event.user_stack;
+	if (!engine->status)
+		engine->status = observer->event(observer->context, &event);
 }
 
 void notify_long_call(struct engine *engine, struct task *task, uint64_t time)

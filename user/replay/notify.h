@@ -21,8 +21,7 @@ void notify_waited(struct engine *engine, struct task *task, const struct cpu *c
 		   struct replay_wait *wait);
 
 /* These three happen at the CPU's last reading. */
-void notify_event(struct engine *engine, struct cpu *cpu, struct event *event,
-		  struct event_data data);
+void notify_event(struct engine *engine, struct cpu *cpu, const struct event_hit *hit);
 void notify_switched(struct engine *engine, struct cpu *cpu);
 /* Returns the observer's cookie. */
 uint64_t notify_handoff(struct engine *engine, struct cpu *cpu, const struct handoff_facts *facts);

@@ -6,7 +6,7 @@
 #ifndef LPROF_REPLAY_OBSERVER_H
 #define LPROF_REPLAY_OBSERVER_H
 
-#include "replay/event.h"
+#include "replay/event_text.h"
 #include "replay/facts.h"
 #include "replay/off_cpu.h"
 #include "replay/window.h"
@@ -36,11 +36,32 @@ struct replay_call {
 
 struct replay_event {
 	struct replay_place at;
-	struct event *event;
-	struct event_data data;
+	const struct event_hit *hit;
 	const struct backtrace *user_stack;
+	const struct backtrace *backtrace; /* with replay_observer.event_paths */
 	uint32_t depth;
 	bool inside;
+};
+
+/* What a task has spent in the kernel's functions, or in the selected ones. */
+struct kernel_sums {
+	struct cost self, total;
+	uint64_t calls;
+	uint64_t sampled_self, sampled_total; /* the weights of its samples */
+};
+
+struct span_sums {
+	struct kernel_sums kernel;
+	struct amount outside; /* ticks */
+	struct off_cpu off;
+};
+
+struct replay_span {
+	struct replay_place at; /* of its end */
+	const char *name, *key;
+	uint64_t start;
+	bool complete, encloses_calls;
+	struct span_sums sums;
 };
 
 struct replay_switch {
@@ -78,13 +99,14 @@ struct replay_long_call {
  */
 struct replay_observer {
 	void *context;
-	bool outermost;
+	bool outermost, event_paths;
 	uint64_t long_call_ticks;
 	/* Before the rest. @origin is the first reading of any CPU. It may narrow @window. */
 	int (*began)(void *context, uint64_t origin, struct window *window, struct error *err);
 	int (*entered)(void *context, const struct replay_call *call);
 	int (*completed)(void *context, const struct replay_call *call);
 	int (*event)(void *context, const struct replay_event *event);
+	int (*span)(void *context, const struct replay_span *span);
 	int (*switched)(void *context, const struct replay_switch *change);
 	int (*ran)(void *context, const struct replay_switch *stint);
 	int (*handoff)(void *context, const struct replay_handoff *handoff);

@@ -27,6 +27,15 @@ static inline void off_cpu_add(struct off_cpu *sum, const struct off_cpu *off)
 	sum->open += off->open;
 }
 
+static inline void off_cpu_subtract(struct off_cpu *sum, const struct off_cpu *off)
+{
+	sum->sleeping -= off->sleeping;
+	sum->preempted -= off->preempted;
+	sum->runnable -= off->runnable;
+	sum->reader -= off->reader;
+	sum->open -= off->open;
+}
+
 /* Which off-CPU time gets a column, after those of the summed fields. */
 enum wait_column {
 	WAIT_COLUMN_NONE,

@@ -34,7 +34,8 @@ struct replay {
 /* Replays entries and exits. Returns true at a note, and false when the records run out. */
 static bool cpu_advance(struct engine *engine, struct cpu *cpu)
 {
-	bool plain = !engine_observes_every_call(engine) && !engine->config.events->sum_count;
+	bool plain = !engine_observes_every_call(engine) && !engine->config.events->sum_count &&
+		     !engine_narrows_spans(engine);
 
 	while (cpu->slot != cpu->end) {
 		const struct lprof_slot *slot;
@@ -99,6 +100,7 @@ static int replay_update_tables(struct replay *replay)
 
 	if (changed < 0)
 		return -1;
+	engine->config.events->printer.symbols = engine->sites.table;
 	if (changed)
 		fast_forget_sites(engine);
 	if (!names_update(&engine->names, replayed))
@@ -180,7 +182,7 @@ static int replay_side(struct consumer *self, const struct lprof_side *message, 
 
 	switch (message->type) {
 	case LPROF_SIDE_TASK:
-		return names_add(&engine->names, message->time, body, err);
+		return names_add(&engine->names, engine->config.cgroups, message->time, body, err);
 	case LPROF_SIDE_SYMBOL:
 		return sites_add_symbol(&engine->sites, message, body, err);
 	case LPROF_SIDE_USER_FRAME:
@@ -348,6 +350,11 @@ bool replay_has_calibration(const struct replay *replay)
 	return replay->engine.prices.fallback;
 }
 
+unsigned int replay_columns(const struct replay *replay)
+{
+	return replay->engine.columns;
+}
+
 uint64_t replay_latest(const struct replay *replay)
 {
 	return replay->engine.latest;
@@ -370,6 +377,7 @@ static bool replay_init(struct replay *replay)
 	engine->sites.info = info;
 	engine->sites.functions = config->functions;
 	engine->sites.uses_perf = config->events->events.len || info->sample_hz;
+	engine->sites.uses_probes = config->events->has_probes;
 
 	engine->cpus = calloc(info->nr_cpus, sizeof(*engine->cpus));
 	engine->recent_callees = calloc(1U << RECENT_CALLEE_BITS, sizeof(*engine->recent_callees));

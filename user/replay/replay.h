@@ -36,9 +36,10 @@ int replay_finish(struct replay *replay, uint64_t started, struct error *err);
 struct tally *replay_take(struct replay *replay, const struct trace_summary *summary,
 			  struct error *err);
 
-/* For observers: the constants in use, and the highest time of a record so far. */
+/* For observers: the constants and columns in use, and the highest time of a record so far. */
 const struct overhead_model *replay_model(const struct replay *replay, uint32_t index);
 bool replay_has_calibration(const struct replay *replay);
+unsigned int replay_columns(const struct replay *replay);
 uint64_t replay_latest(const struct replay *replay);
 
 #endif

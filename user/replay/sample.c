@@ -18,7 +18,7 @@ struct stack {
 /* Only the code that lprof puts in a hook's way is sure to be there because of lprof. */
 static bool is_tracers(const struct engine *engine, uint32_t traits)
 {
-	return traits & TRAIT_TRACER ||
+	return traits & TRAIT_TRACER || (traits & TRAIT_UPROBE && engine->sites.uses_probes) ||
 	       (traits & TRAIT_HOOK_CODE && engine->config.info->flags & TRACE_CALLS);
 }
 
@@ -116,6 +116,18 @@ static struct path *stack_add_to(struct path_tree *tree, struct path *path,
 	return path;
 }
 
+/* See task.narrowed. */
+static void stack_narrow(const struct cpu *cpu, const struct stack *stack, uint32_t weight)
+{
+	struct kernel_sums *sums = &cpu->task->narrowed[stack->root != ROOT_ALL];
+	bool inside = stack->root == ROOT_ALL && cpu->user_stack && cpu->user_stack->inside;
+
+	for (unsigned int depth = 0; depth < stack->depth; depth++)
+		inside |= stack->functions[depth]->selected;
+	sums->sampled_self += stack->functions[0]->selected ? weight : 0;
+	sums->sampled_total += inside ? weight : 0;
+}
+
 static void stack_file(struct engine *engine, const struct cpu *cpu, const struct stack *stack,
 		       uint32_t weight)
 {
@@ -138,6 +150,8 @@ static void stack_file(struct engine *engine, const struct cpu *cpu, const struc
 	}
 	if (stack->depth && (stack->root == ROOT_ALL || stack->root == ROOT_IDLE))
 		task->sums.sampled += weight;
+	if (stack->depth && task->narrowed)
+		stack_narrow(cpu, stack, weight);
 	if (engine->period.listed.len && !sampling_is_full(sampling) &&
 	    !vec_add(&sampling->samples, ((struct period_sample){ path->id, weight })))
 		engine_no_memory(engine);

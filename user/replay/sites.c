@@ -108,6 +108,10 @@ const struct site *sites_find(struct sites *sites, uint32_t what, uint64_t time)
 	site->traits = site->function->traits;
 	if (!could_serve_lprof(sites, site->traits))
 		site->traits &= ~TRAIT_TRACER;
+	if (!sites->uses_probes || sites->info->flags & TRACE_IMPORTED)
+		site->traits &= ~TRAITS_OF_UPROBES;
+	if (site->traits & TRAIT_UPROBE)
+		site->traits |= TRAIT_TRACER;
 	return site;
 }
 

@@ -13,11 +13,12 @@ struct site {
 	uint64_t symbol_address; /* 0 if no symbol covers it */
 };
 
-/* Set the first three, and leave the rest zero. */
+/* Set the first four, and leave the rest zero. */
 struct sites {
 	const struct trace_info *info;
 	struct function_table *functions;
 	bool uses_perf; /* the recording has events or samples */
+	bool uses_probes; /* some of those events are probes */
 
 	VEC(struct trace_symbol) symbols;
 	struct strmap modules;

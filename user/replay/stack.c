@@ -82,11 +82,24 @@ void stack_add_off_cpu(struct task *task, const struct off_cpu *off)
 	}
 }
 
-void stack_select(struct task *task, bool selected)
+void stack_reselect(const struct engine *engine, struct task *task, uint64_t time)
 {
-	if (task->selected == selected)
+	if (task->selected == engine_selects(engine, task))
 		return;
-	task->selected = selected;
+	task->ever_selected |= task->selected && window_has(&engine->window, time);
+	task->selected = !task->selected;
 	for (struct frame *frame = task->frames; frame <= task->top; frame++)
 		frame->flags = (frame->flags | FRAME_CUT) & ~FRAME_ABSENT;
+}
+
+void stack_admit(const struct engine *engine, struct task *task, bool admitted, uint64_t time)
+{
+	if (task->admitted == admitted)
+		return;
+	task->admitted = admitted;
+	vec_for_each(span, &task->spans) {
+		span->cut = true;
+		span->absent = false;
+	}
+	stack_reselect(engine, task, time);
 }

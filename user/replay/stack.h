@@ -12,7 +12,9 @@ uint64_t stack_clear(struct engine *engine, struct task *task, uint64_t time);
 
 /* The task has been switched out for so long, for the reason that it last left. */
 void stack_add_off_cpu(struct task *task, const struct off_cpu *off);
-/* A change cuts every open call. */
-void stack_select(struct task *task, bool selected);
+/* Works out whether the task is selected from @time on. A change cuts every open call. */
+void stack_reselect(const struct engine *engine, struct task *task, uint64_t time);
+/* The same once the filter has let the task through, or has not. A change cuts its spans too. */
+void stack_admit(const struct engine *engine, struct task *task, bool admitted, uint64_t time);
 
 #endif

@@ -8,6 +8,7 @@
 
 #include "replay/backtrace.h"
 #include "replay/names.h"
+#include "replay/observer.h"
 #include "replay/tally.h"
 
 #define STACK_MOST_FRAMES 512 /* deeper calls count for their callers */
@@ -70,6 +71,16 @@ struct lock_wait {
 	uint32_t flags;
 };
 
+struct open_span {
+	const char *name, *key; /* of the event that began it; the key may be NULL */
+	uint64_t start;
+	bool will_end; /* as the survey has found */
+	bool chosen; /* by its key */
+	bool cut, absent; /* the filter has left out some of it, or all so far */
+	bool in_interrupt, outside_calls; /* where it began */
+	struct span_sums before; /* for an observer of spans: the task's, at the start */
+};
+
 struct task {
 	struct frame *frames, *top;
 	struct frame_detail *details; /* beside the frames, if calls are observed */
@@ -86,13 +97,22 @@ struct task {
 	struct lock_wait waits[TASK_MOST_WAITS];
 	uint32_t wait_count;
 
+	VEC(struct open_span) spans;
+	VEC(uint64_t) surveyed_spans; /* in their place while the survey is taken: their numbers */
+	uint32_t chosen_spans;
+	struct cost interrupts; /* of all that have landed on it */
+	/* Where --function narrows spans: the selected functions' sums, outside interrupts and in. */
+	struct kernel_sums *narrowed;
+
 	struct cpu *cpu, *last_cpu; /* cpu is NULL while it is switched out */
 	uint32_t stint, overrun; /* as in its last note */
 	uint32_t role; /* enum lprof_role */
 	enum lprof_switch reason; /* why it last left, or is about to */
 	uint32_t sleep_flags; /* LPROF_SLEEP_*, likewise */
 	uint64_t arrived, left;
+	bool admitted; /* it and its CPU pass the filter; to be selected, it may need a span too */
 	bool idle, selected, ever_selected;
+	bool trapped; /* its last outermost call was for a uprobe */
 	bool works; /* in a sampled replay: it is recorded, and is neither idle nor the reader */
 	bool recorded; /* at some time, it was one of the tasks that the recording chose */
 	bool controls; /* it is an lprofctl other than the reader, such as "lprofctl stop" */

@@ -6,6 +6,7 @@
 #include "replay/interrupt.h"
 #include "replay/notify.h"
 #include "replay/reader_time.h"
+#include "replay/span.h"
 #include "replay/stack.h"
 #include "replay/task.h"
 #include "replay/wait.h"
@@ -36,16 +37,15 @@ void stint_end(struct engine *engine, struct cpu *cpu, bool broken)
 		task_end(engine, task);
 }
 
-static bool task_is_selected(const struct engine *engine, const struct task *task)
+static bool task_is_admitted(const struct engine *engine, const struct task *task)
 {
 	return task->cpu->selected && filter_has_task(&engine->config.filter, &task->identity);
 }
 
-/* Its name or its PID has changed in mid-stint. */
+/* Its name, its PID or its cgroup has changed in mid-stint. */
 static void task_select_again(const struct engine *engine, struct task *task)
 {
-	task->ever_selected |= task->selected && window_has(&engine->window, task->cpu->time);
-	stack_select(task, task_is_selected(engine, task));
+	stack_admit(engine, task, task_is_admitted(engine, task), task->cpu->time);
 }
 
 /* A thread that execs carries on, without a switch, under its leader's PID. */
@@ -114,6 +114,7 @@ void stint_begin(struct engine *engine, struct cpu *cpu, bool broken)
 	} else if (broken || skipped || task->broken) {
 		engine->tally->quality.task_gaps++;
 		engine->tally->quality.exits_lost += stack_clear(engine, task, task->left);
+		span_abandon_all(engine, task);
 		engine->lacks_stints |= skipped;
 		task->after_gap = true;
 		known = false;
@@ -128,10 +129,12 @@ void stint_begin(struct engine *engine, struct cpu *cpu, bool broken)
 	cpu->task = task;
 	task->cpu = cpu;
 	task_update_name(engine, task, cpu->next_time);
-	if (known)
-		stack_select(task, task_is_selected(engine, task));
-	else
-		task->selected = task_is_selected(engine, task);
+	if (known) {
+		stack_admit(engine, task, task_is_admitted(engine, task), task->left);
+	} else {
+		task->admitted = task_is_admitted(engine, task);
+		task->selected = engine_selects(engine, task);
+	}
 	task->sums.migrations += task->last_cpu && task->last_cpu != cpu && task->selected &&
 				 window_has(&engine->window, cpu->time);
 	task->last_cpu = cpu;

@@ -2,10 +2,14 @@
 /* Keeps a tally's rows within their limits, and adds one tally to another. */
 #include "replay/tally.h"
 
+#include <stdio.h>
+
 #include "base/pace.h"
 #include "base/text.h"
+#include "replay/key.h"
 
 #define LOCK_FLAG_BITS 6
+#define SHARED_KEY_BYTES (SAFE_COMM_BYTES + 24)
 
 struct tally *tally_new(const struct tree_shape *shape, uint32_t cpu_count, size_t most_tasks)
 {
@@ -77,22 +81,34 @@ static struct tally_task *task_row_new(struct tally *tally, const struct tally_t
 	return row;
 }
 
-/* Past the limit, tasks share rows by name, so that a recording of many short ones stays small. */
+/* A cgroup's path is kept once, so its address will do. */
+static const char *shared_key(const struct observed_task *task, char key[SHARED_KEY_BYTES])
+{
+	snprintf(key, SHARED_KEY_BYTES, "%p %s", (const void *)task->container.cgroup, task->comm);
+	return key;
+}
+
+/* Past the limit, tasks share rows by name and cgroup, so that a recording of many short ones stays small. */
 static bool task_share_row(struct tally *tally, const struct tally_task *task)
 {
 	struct strmap *shared = &tally->shared_tasks;
-	const char *comm = task->identity.comm;
+	struct observed_task identity = task->identity;
+	char key[SHARED_KEY_BYTES];
 	union map_value *value;
 	struct tally_task *row;
 
-	if (shared->map.len >= TALLY_MOST_TASKS && !strmap_find(shared, comm))
-		comm = "[others]";
-	value = strmap_insert(shared, comm, NULL);
+	if (shared->map.len >= TALLY_MOST_TASKS &&
+	    !strmap_find(shared, shared_key(&identity, key))) {
+		text_copy(identity.comm, sizeof(identity.comm), KEY_OTHERS);
+		identity.container.cgroup = identity.container.cgroup ? KEY_OTHERS : NULL;
+	}
+	value = strmap_insert(shared, shared_key(&identity, key), NULL);
 	if (!value)
 		return false;
 	row = value->pointer;
 	if (row) {
 		row->identity.pid = row->identity.tgid = 0;
+		row->identity.container.pid = row->identity.container.tgid = 0;
 		row->tasks += task->tasks;
 		row->known += task->known;
 		task_sums_add(&row->sums, &task->sums);
@@ -102,7 +118,7 @@ static bool task_share_row(struct tally *tally, const struct tally_task *task)
 	if (!row)
 		return false;
 	row->shared = true;
-	text_copy(row->identity.comm, sizeof(row->identity.comm), comm);
+	row->identity = identity;
 	return true;
 }
 
@@ -184,6 +200,7 @@ static bool merge_task(struct tally *into, const struct map *rows_by_id, struct 
 {
 	union map_value *found = task.shared ? NULL : map_find(rows_by_id, task.identity.id);
 	struct tally_task *row = found ? found->pointer : NULL;
+	char key[SHARED_KEY_BYTES];
 
 	if (row) {
 		row->identity = task.identity;
@@ -191,7 +208,7 @@ static bool merge_task(struct tally *into, const struct map *rows_by_id, struct 
 		return true;
 	}
 	/* A shared row cannot tell which tasks it has. Those that ran before are probably there. */
-	if (strmap_find(&into->shared_tasks, task.identity.comm)) {
+	if (strmap_find(&into->shared_tasks, shared_key(&task.identity, key))) {
 		task.tasks -= task.known;
 		task.known = 0;
 	}

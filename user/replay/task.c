@@ -8,6 +8,7 @@
 
 #include "replay/account.h"
 #include "replay/frame.h"
+#include "replay/span.h"
 #include "replay/stack.h"
 #include "replay/wakeup.h"
 
@@ -19,12 +20,20 @@ static bool task_take_name(struct task *task, const struct task_name *name)
 		return false;
 	text_sanitize(task->identity.comm, sizeof(task->identity.comm), name->comm);
 	task->identity.tgid = name->tgid;
+	task->identity.container = name->container;
 	return true;
 }
 
 bool task_update_name(struct engine *engine, struct task *task, uint64_t time)
 {
-	return task_take_name(task, names_advance(&engine->names, &task->name, time));
+	const struct task_name *name = names_advance(&engine->names, &task->name, time);
+
+	if (name && engine->config.rows_by_cgroup && task->last_cpu &&
+	    name->container.cgroup != task->identity.container.cgroup) {
+		task->ever_selected |= task->selected && window_has(&engine->window, time);
+		task_add_row(engine, task);
+	}
+	return task_take_name(task, name);
 }
 
 /*
@@ -71,6 +80,9 @@ static void task_free(struct engine *engine, struct task *task)
 {
 	engine->tasks.frames -= task->capacity;
 	account_drop_provisional(engine, task);
+	vec_free(&task->spans);
+	vec_free(&task->surveyed_spans);
+	free(task->narrowed);
 	free(task->frames);
 	free(task->details);
 	free(task);
@@ -97,7 +109,9 @@ struct task *task_new(struct engine *engine, struct cpu *cpu)
 	else
 		text_copy(task->identity.comm, SAFE_COMM_BYTES, "[unknown]");
 
-	if (!frame_make_room(engine, task) ||
+	if (engine_narrows_spans(engine))
+		task->narrowed = calloc(2, sizeof(*task->narrowed));
+	if ((engine_narrows_spans(engine) && !task->narrowed) || !frame_make_room(engine, task) ||
 	    !(task->idle || task_register(engine, task, note->pid, cpu->next_time))) {
 		task_free(engine, task);
 		return NULL;
@@ -132,6 +146,7 @@ void task_end(struct engine *engine, struct task *task)
 	const struct replay_observer *observer = &engine->config.observer;
 
 	engine->tally->quality.never_returned += stack_clear(engine, task, task->left);
+	span_abandon_all(engine, task);
 	task_add_row(engine, task);
 	if (observer->task_ended)
 		observer->task_ended(observer->context, &task->identity);

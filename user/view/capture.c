@@ -120,7 +120,12 @@ static int capture_note(struct captures *captures, enum step_kind kind,
 
 static int capture_event(void *context, const struct observed_event *event)
 {
-	return capture_note(context, STEP_EVENT, &event->at, event->name, event->text);
+	char text[EVENT_TEXT_BYTES];
+
+	if (!event->at.task->data)
+		return 0;
+	return capture_note(context, STEP_EVENT, &event->at, event->name,
+			    event_describe(event->hit, text));
 }
 
 static int capture_switched(void *context, const struct observed_switch *change)

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The events view: hits of trace events by call path, and the markers. */
+/* The events view: hits of trace events by call path or by key, and the markers. */
 #include <string.h>
 
+#include "profile/observer.h"
 #include "view/columns.h"
 #include "view/groups.h"
 #include "view/rank.h"
@@ -17,9 +18,9 @@ static bool metric_is_of(const struct profile_metric *metric, const char *event)
 	return !strncmp(metric->name, event, strlen(event)) && metric->name[strlen(event)] == '.';
 }
 
-/* A path's hits of one event, or those of all paths together. */
+/* A path's hits of one event, or a key's, or those of all paths together. */
 struct hits {
-	const char *name;
+	const char *name, *key;
 	uint64_t count;
 	int64_t sums[PROFILE_MAX_METRICS];
 };
@@ -131,6 +132,75 @@ static int events_paths(struct view_job *job, struct error *err)
 	return 0;
 }
 
+struct keyed {
+	const struct profile *profile;
+	struct groups rows;
+};
+
+static int keyed_add(void *context, const struct observed_event *event)
+{
+	struct keyed *keyed = context;
+	const struct profile *profile = keyed->profile;
+	unsigned int sum = 0;
+	struct hits *hits;
+	char both[2048];
+
+	if (!event->key)
+		return 0;
+	snprintf(both, sizeof(both), "%p %s", (const void *)event->key, event->name);
+	hits = groups_named(&keyed->rows, both, sizeof(*hits));
+	if (hits && !hits->count++)
+		hits->name = arena_strdup(&keyed->rows.arena, event->name);
+	if (!hits || !hits->name)
+		return VIEW_NO_MEMORY;
+	hits->key = event->key;
+	for (unsigned int m = 0; m < profile->metric_count; m++) {
+		if (profile->metrics[m].kind == PROFILE_METRIC_SUM)
+			hits->sums[m] = sum_of(hits->sums[m],
+					       (int64_t)field_number(event->hit->event->sums[sum++],
+								     event->hit->data));
+	}
+	return 0;
+}
+
+static int keyed_table(struct view_job *job, struct keyed *keyed, struct error *err)
+{
+	rank_vec ranks = { 0 };
+	struct table table;
+
+	map_for_each(entry, &keyed->rows.by_name.map) {
+		const struct hits *hits = entry->value.pointer;
+
+		if (rank_add(&ranks, hits, hits_key(hits, job->profile),
+			     arena_printf(&keyed->rows.arena, "%s %s", hits->name, hits->key) ?: "",
+			     err))
+			return -1;
+	}
+	rank_sort(&ranks);
+	table_begin(&table, job->report, "events", TABLE_INDENTED);
+	for (size_t i = 0; i < view_limit(job, ranks.len); i++) {
+		const struct hits *hits = ranks.data[i].row;
+
+		hits_columns(&table, job->profile, hits);
+		table_put(&table, "key", job->replay.by.name, NEED_ALWAYS, cell_text(hits->key));
+		table_end_row(&table);
+	}
+	table_end(&table);
+	view_remark_limit(job, ranks.len, "keys");
+	vec_free(&ranks);
+	return 0;
+}
+
+static int events_keys(struct view_job *job, struct error *err)
+{
+	struct keyed keyed = { .profile = job->profile };
+	const struct profile_observer observer = { .context = &keyed, .event = keyed_add };
+	int status = view_observe(job, &observer, false, err) ?: keyed_table(job, &keyed, err);
+
+	groups_free(&keyed.rows);
+	return status;
+}
+
 static void events_marks(struct view_job *job)
 {
 	const struct profile *profile = job->profile;
@@ -152,19 +222,19 @@ static void events_marks(struct view_job *job)
 
 static int events_print(struct view_job *job, struct error *err)
 {
-	if (events_totals(job, err) || events_paths(job, err))
+	if (events_totals(job, err) || (job->replay.groups ? events_keys : events_paths)(job, err))
 		return -1;
 	events_marks(job);
 	if (!job->profile->event_count)
-		report_remark(job->report, NULL,
-			      "There are no events here; lprofctl -t SYSTEM:EVENT records them.");
+		report_remark(job->report, NULL, VIEW_NO_EVENTS);
 	return 0;
 }
 
 const struct view view_events = {
 	.name = "events",
-	.summary = "trace events by call path, and markers",
-	.flags = VIEW_TOP | VIEW_FOCUSES,
+	.summary = "trace events by call path or --by a field, and markers",
+	.flags = VIEW_TOP | VIEW_FOCUSES | VIEW_BY,
+	.groups = PROFILE_GROUPS_EVENTS,
 	.terminal_top = 30,
 	.print = events_print,
 };

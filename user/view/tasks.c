@@ -2,8 +2,10 @@
 /* The tasks view: what each task spent in the kernel, or in the selected functions. */
 #include <string.h>
 
+#include "base/text.h"
 #include "profile/observer.h"
 #include "view/columns.h"
+#include "view/groups.h"
 #include "view/rank.h"
 #include "view/view.h"
 
@@ -27,15 +29,17 @@ struct shares {
 	struct share *first;
 	size_t count;
 	unsigned int metric_count;
+	bool by_cgroup; /* a task that moves gets another share */
 	struct error *err;
 };
 
 static struct share *share_of(struct shares *shares, const struct observed_place *at)
 {
-	struct share *share = at->task->data;
+	struct share *before = at->task->data, *share;
 
-	if (share)
-		return share;
+	if (before &&
+	    (!shares->by_cgroup || before->task.container.cgroup == at->task->container.cgroup))
+		return before;
 	if (++shares->count > MOST_SHARES) {
 		error_set(
 			shares->err,
@@ -50,6 +54,9 @@ static struct share *share_of(struct shares *shares, const struct observed_place
 		return NULL;
 	}
 	share->task = (struct profile_task){ .trace = at->trace, .tasks = 1, .cost = share->cost };
+	share->task.container = at->task->container;
+	share->open = before ? before->open : 0;
+	share->interrupts = before ? before->interrupts : 0;
 	share->next = shares->first;
 	shares->first = at->task->data = share;
 	return share;
@@ -74,6 +81,7 @@ static void share_count(struct share *share, const struct observed_call *call)
 
 	task->pid = call->at.task->pid;
 	task->tgid = call->at.task->tgid;
+	task->container = call->at.task->container;
 	memcpy(task->comm, call->at.task->comm, sizeof(task->comm));
 	task->calls += call->complete;
 	task->incomplete += !call->complete;
@@ -114,7 +122,7 @@ static int share_completed(void *context, const struct observed_call *call)
 }
 
 static int tasks_rank(rank_vec *ranks, const struct view_job *job, const struct profile_task *task,
-		      struct error *err)
+		      const char *name, struct error *err)
 {
 	const struct profile_cost *cost = &task->cost[job->profile->metric];
 	const double keys[] = {
@@ -130,7 +138,7 @@ static int tasks_rank(rank_vec *ranks, const struct view_job *job, const struct 
 		0,
 	};
 
-	return rank_add(ranks, task, keys[job->options.sort], task->comm, err);
+	return rank_add(ranks, task, keys[job->options.sort], name, err);
 }
 
 static int tasks_gather(rank_vec *ranks, struct view_job *job, struct shares *shares,
@@ -145,7 +153,7 @@ static int tasks_gather(rank_vec *ranks, struct view_job *job, struct shares *sh
 
 	if (!job->replay.selection.function_count) {
 		for (size_t i = 0; i < profile->task_count; i++)
-			if (tasks_rank(ranks, job, &profile->tasks[i], err))
+			if (tasks_rank(ranks, job, &profile->tasks[i], profile->tasks[i].comm, err))
 				return -1;
 		return 0;
 	}
@@ -153,19 +161,70 @@ static int tasks_gather(rank_vec *ranks, struct view_job *job, struct shares *sh
 		return -1;
 	for (const struct share *share = shares->first; share; share = share->next)
 		if ((share->task.calls || share->task.incomplete) &&
-		    tasks_rank(ranks, job, &share->task, err))
+		    tasks_rank(ranks, job, &share->task, share->task.comm, err))
 			return -1;
 	return 0;
 }
 
-static void tasks_row(struct table *table, const struct view_job *job,
+/* The tasks that have one key, as if they were one. */
+struct group {
+	struct profile_task task;
+	struct profile_cost cost[PROFILE_MAX_METRICS];
+};
+
+static bool group_add(struct groups *groups, const struct view_job *job,
 		      const struct profile_task *task)
+{
+	struct observed_task identity = { .pid = task->pid,
+					  .tgid = task->tgid,
+					  .container = task->container };
+	char key[KEY_TEXT_BYTES];
+	struct group *group;
+
+	memcpy(identity.comm, task->comm, sizeof(identity.comm));
+	key_of_task(key_task_find(job->replay.by.name), &identity, key);
+	if (job->replay.by.form == KEY_SHAPE)
+		key_to_shape(key);
+	group = groups_named(groups, *key ? key : "[none]", sizeof(*group));
+	if (!group)
+		return false;
+	group->task.cost = group->cost;
+	group->task.invalid |= task->invalid;
+	group->task.tasks += task->tasks;
+	group->task.calls += task->calls;
+	group->task.incomplete += task->incomplete;
+	group->task.switches += task->switches;
+	group->task.migrations += task->migrations;
+	profile_off_cpu_add(&group->task.off, &task->off);
+	for (unsigned int m = 0; m < job->profile->metric_count; m++) {
+		cost_add_self(&group->cost[m], &task->cost[m]);
+		cost_add_total(&group->cost[m], &task->cost[m]);
+	}
+	return true;
+}
+
+/* Replaces the ranks of tasks by those of their groups. */
+static int tasks_group(rank_vec *ranks, const struct view_job *job, struct groups *groups,
+		       struct error *err)
+{
+	vec_for_each(rank, ranks) {
+		if (!group_add(groups, job, rank->row))
+			return error_no_memory(err);
+	}
+	ranks->len = 0;
+	map_for_each(entry, &groups->by_name.map) {
+		if (tasks_rank(ranks, job, entry->value.pointer, entry->string, err))
+			return -1;
+	}
+	return 0;
+}
+
+static void columns_sums(struct table *table, const struct view_job *job,
+			 const struct profile_task *task)
 {
 	const struct profile *profile = job->profile;
 	bool whole = !job->replay.selection.function_count;
 
-	columns_task(table, task->comm, task->pid, task->tgid);
-	columns_trace(table, profile, task->trace);
 	table_data(table, "tasks", cell_tally(task->tasks));
 	table_show(table, "self%", NEED_HIGH, cell_share(profile, task->cost, COST_SELF));
 	columns_cost(table, profile, task->cost, COST_SELF, NEED_ALWAYS);
@@ -180,6 +239,32 @@ static void tasks_row(struct table *table, const struct view_job *job,
 	table_put(table, "migrations", "migrations", NEED_LEAST | NEED_IF_ANY,
 		  cell_if(whole, cell_tally(task->migrations)));
 	columns_counters(table, profile, task->cost, COST_SELF);
+}
+
+/* Text has these only for the tasks that they tell something about. */
+static void columns_container(struct table *table, const struct profile_task *task)
+{
+	const struct container *container = &task->container;
+	bool known = container->cgroup;
+
+	table_data(table, "cgroup", cell_text(container->cgroup));
+	table_data(table, "ns_pid", cell_if(known, cell_id(container->pid)));
+	table_data(table, "ns_tgid", cell_if(known, cell_id(container->tgid)));
+	table_show(table, "cgroup", NEED_MEDIUM | NEED_IF_ANY,
+		   cell_blank_unless(known && strcmp(container->cgroup, "/") != 0,
+				     cell_text(container->cgroup)));
+	table_show(table, "ns PID", NEED_MEDIUM | NEED_IF_ANY,
+		   cell_blank_unless(known && container->pid != task->pid,
+				     cell_id(container->pid)));
+}
+
+static void tasks_row(struct table *table, const struct view_job *job,
+		      const struct profile_task *task)
+{
+	columns_task(table, task->comm, task->pid, task->tgid);
+	columns_trace(table, job->profile, task->trace);
+	columns_sums(table, job, task);
+	columns_container(table, task);
 	table_show(table, "process", NEED_LOW | NEED_IF_ANY,
 		   cell_blank_unless(task->tgid != task->pid, cell_id(task->tgid)));
 	table_show(table, "tasks", NEED_HIGH | NEED_IF_ANY,
@@ -189,36 +274,65 @@ static void tasks_row(struct table *table, const struct view_job *job,
 	table_end_row(table);
 }
 
-static int tasks_print(struct view_job *job, struct error *err)
+static void group_row(struct table *table, const struct view_job *job, const struct rank *rank)
 {
-	struct shares shares = { .metric_count = job->profile->metric_count, .err = err };
-	rank_vec ranks = { 0 };
+	const struct profile_task *task = rank->row;
+
+	table_data(table, "key", cell_text(rank->name));
+	columns_sums(table, job, task);
+	table_show(table, "tasks", NEED_HIGH, cell_tally(task->tasks));
+	table_show(table, job->replay.by.name, NEED_ALWAYS, cell_text(rank->name));
+	table_end_row(table);
+}
+
+static void tasks_table(struct view_job *job, rank_vec *ranks)
+{
+	bool grouped = job->replay.groups;
 	struct table table;
 
-	if (tasks_gather(&ranks, job, &shares, err)) {
-		arena_free(&shares.arena);
-		return -1;
+	rank_sort(ranks);
+	table_begin(&table, job->report, "tasks", grouped ? TABLE_NAMED : 0);
+	for (size_t i = 0; i < view_limit(job, ranks->len); i++) {
+		if (grouped)
+			group_row(&table, job, &ranks->data[i]);
+		else
+			tasks_row(&table, job, ranks->data[i].row);
 	}
-	rank_sort(&ranks);
-	table_begin(&table, job->report, "tasks", 0);
-	for (size_t i = 0; i < view_limit(job, ranks.len); i++)
-		tasks_row(&table, job, ranks.data[i].row);
 	table_end(&table);
 	report_remark(job->report, NULL, "%s",
 		      job->replay.selection.function_count ?
 			      "self is in the selected functions; total adds their callees." :
 			      "self is in hooked functions; total adds user space and entry code.");
-	view_remark_limit(job, ranks.len, "tasks");
+	view_remark_limit(job, ranks->len, grouped ? "keys" : "tasks");
+}
+
+static int tasks_print(struct view_job *job, struct error *err)
+{
+	struct shares shares = {
+		.metric_count = job->profile->metric_count,
+		.by_cgroup = !strcmp(job->replay.by.name, "cgroup"),
+		.err = err,
+	};
+	struct groups groups = { 0 };
+	rank_vec ranks = { 0 };
+	int status = tasks_gather(&ranks, job, &shares, err);
+
+	if (!status && job->replay.groups)
+		status = tasks_group(&ranks, job, &groups, err);
+	if (!status)
+		tasks_table(job, &ranks);
 	vec_free(&ranks);
+	groups_free(&groups);
 	arena_free(&shares.arena);
-	return 0;
+	return status;
 }
 
 const struct view view_tasks = {
 	.name = "tasks",
-	.summary = "each task's cost, and its time off the CPU",
-	.flags = VIEW_WAITING | VIEW_HOOKED_CALLS | VIEW_TOP,
+	.summary = "each task's cost and time off the CPU; also --by cgroup",
+	.flags = VIEW_WAITING | VIEW_HOOKED_CALLS | VIEW_TOP | VIEW_BY,
 	.sorts = tasks_sorts,
+	.groups = PROFILE_GROUPS_TASKS,
 	.terminal_top = 30,
 	.print = tasks_print,
 };

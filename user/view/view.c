@@ -12,7 +12,8 @@ const struct view *const views[] = {
 	&view_flat,    &view_tree,     &view_callers, &view_tasks,	 &view_histogram,
 	&view_calls,   &view_slowest,  &view_waits,   &view_diff,	 &view_tree_diff,
 	&view_modules, &view_syscalls, &view_cpus,    &view_calibration, &view_events,
-	&view_locks,   &view_samples,  &view_lines,   &view_advice,	 NULL,
+	&view_log,     &view_spans,    &view_locks,   &view_samples,	 &view_lines,
+	&view_advice,  NULL,
 };
 
 const struct view *view_find(const char *name)

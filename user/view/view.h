@@ -44,6 +44,7 @@ struct view_job {
 #define VIEW_MIN_PERCENT (1U << 2)
 #define VIEW_GATE (1U << 3)
 #define VIEW_COMPARES (1U << 6) /* --before and --after, or else two traces */
+#define VIEW_BY (1U << 11)
 #define VIEW_SOURCE (1U << 16)
 /* How it is run. */
 #define VIEW_LINES (1U << 18) /* it needs the source lines of samples */
@@ -61,6 +62,7 @@ struct view {
 	const char *summary; /* for --help */
 	unsigned int flags;
 	const char *const *sorts; /* for --sort: the default first, NULL last; may be NULL */
+	enum profile_grouping groups; /* with VIEW_BY */
 	size_t top; /* the default in every format */
 	size_t terminal_top; /* the default for text on a terminal, if it differs */
 	double min_percent; /* the default */
@@ -74,7 +76,8 @@ extern const struct view *const views[];
 
 extern const struct view view_flat, view_tree, view_callers, view_tasks, view_histogram, view_calls,
 	view_slowest, view_diff, view_cpus, view_calibration, view_events, view_locks, view_waits,
-	view_samples, view_tree_diff, view_modules, view_syscalls, view_lines, view_advice;
+	view_samples, view_tree_diff, view_modules, view_syscalls, view_lines, view_advice,
+	view_spans, view_log;
 
 /* NULL if no view has that name. */
 const struct view *view_find(const char *name);
@@ -82,6 +85,8 @@ const struct view *view_find(const char *name);
 /* Replays the job's traces and writes the whole report. */
 int view_run(const struct view *view, struct view_job *job, struct error *err);
 void view_job_release(struct view_job *job);
+
+#define VIEW_NO_EVENTS "There are no events here; lprofctl -t SYSTEM:EVENT records them."
 
 /* What an observer's callback returns to end the replay. */
 #define VIEW_ENOUGH 1

@@ -5,14 +5,12 @@
 #include <err.h>
 #include <string.h>
 
-#define FUNCTION (LPROF_SYMBOL_TEXT | LPROF_SYMBOL_HOOKABLE)
-
 _Noreturn void refuse(const struct line *line, const char *why)
 {
 	errx(EXIT_FAILURE, "line %u: %s", line->number, why);
 }
 
-static uint64_t number_in(const struct line *line, const char *word)
+uint64_t number_in(const struct line *line, const char *word)
 {
 	char *end;
 	uint64_t number = strtoull(word, &end, 0);
@@ -36,16 +34,14 @@ static void spend_from(struct recording *recording, const struct line *line, uns
 	machine_spend(&recording->cpu->machine, number_at(line, first), counts);
 }
 
-#define COMMAND(name) static void do_##name(struct recording *recording, const struct line *line)
-
-COMMAND(cpus)
+static COMMAND(cpus)
 {
 	recording->info.nr_cpus = line->count;
 	for (unsigned int i = 0; i < line->count; i++)
 		recording->cpu_numbers[i] = number_at(line, i);
 }
 
-COMMAND(overhead)
+static COMMAND(overhead)
 {
 	recording->inner_ns = number_at(line, 0);
 	recording->outer_ns = number_at(line, 1);
@@ -53,7 +49,7 @@ COMMAND(overhead)
 	recording->calibrates = true;
 }
 
-COMMAND(counter)
+static COMMAND(counter)
 {
 	uint32_t column = recording->info.nr_counters++;
 
@@ -69,20 +65,20 @@ COMMAND(counter)
 	}
 }
 
-COMMAND(budget)
+static COMMAND(budget)
 {
 	recording->info.budget = (double)number_at(line, 0);
 	recording->info.flags |= TRACE_STACKS;
 	recording->info.sample_event = TRACE_TIMER;
 }
 
-COMMAND(filtered)
+static COMMAND(filtered)
 {
 	(void)line;
 	recording->info.flags |= TRACE_FILTERED;
 }
 
-COMMAND(builds)
+static COMMAND(builds)
 {
 	for (unsigned int i = 0; i < line->count; i++)
 		recording->info.build_ids = must(arena_printf(&recording->arena, "%s%s%s",
@@ -90,7 +86,7 @@ COMMAND(builds)
 							      i ? " " : "", line->words[i]));
 }
 
-COMMAND(cpu)
+static COMMAND(cpu)
 {
 	int index = trace_cpu_index(&recording->info, number_at(line, 0));
 
@@ -106,7 +102,7 @@ static uint32_t switch_reason(const char *command)
 	return LPROF_SWITCH_SLEEPING | (strcmp(command, "rest") ? 0 : LPROF_SLEEP_IDLE);
 }
 
-COMMAND(task)
+static COMMAND(task)
 {
 	uint32_t pid = number_at(line, 0), tgid = line->count > 2 ? number_at(line, 2) : pid;
 
@@ -115,33 +111,40 @@ COMMAND(task)
 			       &recording->cpu->idle);
 }
 
-COMMAND(enter)
+static COMMAND(enter)
 {
-	machine_entry(&recording->cpu->machine,
-		      recording_address(recording, line->words[0], FUNCTION), false);
+	struct cpu *cpu = recording->cpu;
+	uint64_t address = recording_address(recording, line->words[0], FUNCTION);
+
+	machine_entry(&cpu->machine, address, false);
+	if (cpu->has_arguments)
+		machine_note(&cpu->machine, LPROF_NOTE_ARGUMENTS, address, cpu->arguments,
+			     sizeof(cpu->arguments));
+	cpu->has_arguments = false;
 	spend_from(recording, line, 1);
 }
 
-COMMAND(leave)
+static COMMAND(leave)
 {
 	struct machine *machine = &recording->cpu->machine;
 
 	machine->out.depth = MAX(machine->out.depth, 1);
 	machine_exit(machine, recording_address(recording, line->words[0], FUNCTION));
+	machine->out.retval = 0;
 }
 
-COMMAND(call)
+static COMMAND(call)
 {
 	do_enter(recording, line);
 	do_leave(recording, line);
 }
 
-COMMAND(run)
+static COMMAND(run)
 {
 	spend_from(recording, line, 0);
 }
 
-COMMAND(wait)
+static COMMAND(wait)
 {
 	bool sleeps = !strcmp(line->command->name, "sleep");
 	struct task *task = recording->cpu->task;
@@ -152,7 +155,7 @@ COMMAND(wait)
 	recording_switch(recording, LPROF_SWITCH_PREEMPTED, task);
 }
 
-COMMAND(context)
+static COMMAND(context)
 {
 	static const char *const names[] = { "task", "softirq", "irq", "nmi" };
 	static const uint32_t bits[] = { 0, LPROF_IN_SOFTIRQ, LPROF_IN_HARDIRQ, LPROF_IN_NMI };
@@ -167,59 +170,7 @@ COMMAND(context)
 	refuse(line, "no such context");
 }
 
-/* Every field is 8 bytes, after the 8 that all events start with. */
-static void event_declare(struct recording *recording, const struct line *line, uint32_t id)
-{
-	const char *name = strchr(line->words[0], ':'), *fields = "", *shown = "", *values = "";
-	struct trace_event_format format = { .id = id };
-	struct arena *arena = &recording->arena;
-
-	if (!name)
-		refuse(line, "an event is SYSTEM:NAME");
-	for (unsigned int i = 1; i < line->count; i++) {
-		char *field =
-			must(arena_strndup(arena, line->words[i], strcspn(line->words[i], "=")));
-
-		fields = must(arena_printf(arena,
-					   "%s\tfield:u64 %s;\toffset:%u;\tsize:8;\tsigned:0;\n",
-					   fields, field, 8 * i));
-		shown = must(arena_printf(arena, "%s%s%s=%%llu", shown, i > 1 ? " " : "", field));
-		values = must(arena_printf(arena, "%s, REC->%s", values, field));
-	}
-	format.system = must(arena_strndup(arena, line->words[0], name - line->words[0]));
-	format.text = must(arena_printf(
-		arena,
-		"name: %s\nID: %u\nformat:\n"
-		"\tfield:unsigned short common_type;\toffset:0;\tsize:2;\tsigned:0;\n"
-		"\tfield:int common_pid;\toffset:4;\tsize:4;\tsigned:1;\n\n%s\nprint fmt: \"%s\"%s\n",
-		name + 1, id, fields, shown, values));
-	recording_check(recording,
-			trace_writer_event_format(recording->writer, &format, &recording->err));
-}
-
-COMMAND(event)
-{
-	union map_value *id = must(strmap_insert(&recording->event_ids, line->words[0], NULL));
-	uint64_t data[MOST_WORDS];
-
-	if (!id->number) {
-		id->number = recording->event_ids.map.len;
-		event_declare(recording, line, id->number);
-	}
-	data[0] = id->number | (uint64_t)recording->cpu->task->pid << 32;
-	for (unsigned int i = 1; i < line->count; i++) {
-		const char *value = strchr(line->words[i], '=');
-
-		if (!value++)
-			refuse(line, "a field is NAME=VALUE");
-		data[i] = *value == '&' ? recording_address(recording, value + 1, 0) :
-					  number_in(line, value);
-	}
-	machine_note(&recording->cpu->machine, LPROF_NOTE_EVENT, id->number, data,
-		     line->count * sizeof(*data));
-}
-
-COMMAND(sample)
+static COMMAND(sample)
 {
 	uint64_t address = recording_address(recording, line->words[0], LPROF_SYMBOL_TEXT);
 	struct machine *machine = &recording->cpu->machine;
@@ -233,7 +184,7 @@ COMMAND(sample)
 }
 
 /* A struct lprof_sample, whose second word is the weight and the flags. */
-COMMAND(stack)
+static COMMAND(stack)
 {
 	struct machine *machine = &recording->cpu->machine;
 	uint64_t data[MOST_WORDS] = { 0,
@@ -243,11 +194,12 @@ COMMAND(stack)
 		data[up ? up + 1 : 0] =
 			recording_address(recording, line->words[line->count - 1 - up], FUNCTION);
 	machine_work(machine, number_at(line, 0));
-	machine_note(machine, LPROF_NOTE_SAMPLE, 0, data, line->count * sizeof(*data));
+	machine_note(machine, LPROF_NOTE_SAMPLE, !strcmp(line->words[1], "[user]"), data,
+		     line->count * sizeof(*data));
 }
 
 /* A struct lprof_period_note, without anchors. */
-COMMAND(period)
+static COMMAND(period)
 {
 	uint64_t data[2 + MOST_WORDS] = { 0 };
 
@@ -257,26 +209,26 @@ COMMAND(period)
 		     (2 + line->count) * sizeof(*data));
 }
 
-COMMAND(mark)
+static COMMAND(mark)
 {
 	recording_check(recording, trace_write_mark(recording->writer, recording->cpu->machine.now,
 						    line->words[0], &recording->err));
 }
 
-COMMAND(lose)
+static COMMAND(lose)
 {
 	recording->cpu->machine.out.lost = number_at(line, 0);
 	recording->summaries[recording->cpu - recording->cpus].lost += number_at(line, 0);
 	machine_note(&recording->cpu->machine, LPROF_NOTE_SYNC, 0, NULL, 0);
 }
 
-COMMAND(wakeups)
+static COMMAND(wakeups)
 {
 	(void)line;
 	recording->info.flags |= TRACE_WAKEUPS | TRACE_HANDOFFS | TRACE_ALL_CPUS;
 }
 
-COMMAND(at)
+static COMMAND(at)
 {
 	struct machine *machine = &recording->cpu->machine;
 
@@ -285,13 +237,13 @@ COMMAND(at)
 	machine->now = RECORDING_START + number_at(line, 0);
 }
 
-COMMAND(reader)
+static COMMAND(reader)
 {
 	recording_task(recording, number_at(line, 0), number_at(line, 0), "lprofctl")->role =
 		LPROF_ROLE_READER;
 }
 
-COMMAND(stints)
+static COMMAND(stints)
 {
 	recording_task(recording, number_at(line, 0), number_at(line, 0), line->words[1])->stint =
 		number_at(line, 2);
@@ -304,7 +256,7 @@ static void hand_off(struct recording *recording, enum lprof_note_type type, uin
 	machine_note(&recording->cpu->machine, type, arg, &data, sizeof(data));
 }
 
-COMMAND(wake)
+static COMMAND(wake)
 {
 	const union map_value *task = map_find(&recording->tasks, number_at(line, 0));
 
@@ -314,19 +266,19 @@ COMMAND(wake)
 			 .detail = task ? ((const struct task *)task->pointer)->stint : 0 });
 }
 
-COMMAND(migrate)
+static COMMAND(migrate)
 {
 	hand_off(recording, LPROF_NOTE_MIGRATE, number_at(line, 0),
 		 (struct lprof_handoff){ .detail = number_at(line, 1) });
 }
 
-COMMAND(queue)
+static COMMAND(queue)
 {
 	hand_off(recording, LPROF_NOTE_WORK_QUEUE, 0,
 		 (struct lprof_handoff){ .object = number_at(line, 0) });
 }
 
-COMMAND(work)
+static COMMAND(work)
 {
 	struct lprof_handoff data = { .object = number_at(line, 0) };
 
@@ -335,7 +287,7 @@ COMMAND(work)
 	hand_off(recording, line->count ? LPROF_NOTE_WORK_START : LPROF_NOTE_WORK_END, 0, data);
 }
 
-COMMAND(request)
+static COMMAND(request)
 {
 	bool issues = !strcmp(line->command->name, "issue");
 
@@ -360,6 +312,17 @@ static const struct command commands[] = {
 	{ "preempt", 1, false, do_wait },
 	{ "context", 1, false, do_context },
 	{ "event", 1, false, do_event },
+	{ "probe", 1, false, do_event },
+	{ "print", 2, false, do_print },
+	{ "containers", 0, true, do_containers },
+	{ "move", 2, false, do_move },
+	{ "user-stacks", 0, true, do_user_stacks },
+	{ "user", 0, false, do_user },
+	{ "retvals", 0, true, do_retvals },
+	{ "prototype", 2, false, do_prototype },
+	{ "arguments", 1, false, do_arguments },
+	{ "returns", 1, false, do_returns },
+	{ "left-out", 1, false, do_left_out },
 	{ "sample", 1, false, do_sample },
 	{ "mark", 1, false, do_mark },
 	{ "lose", 1, false, do_lose },

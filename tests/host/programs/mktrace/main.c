@@ -11,6 +11,9 @@
  *	builds MODULE=HEX...		build IDs
  *	wakeups				the trace has them, and all other hand-offs
  *	budget PERCENT			the trace is one of --budget, with stacks and periods
+ *	containers			tasks have cgroups, at first the root
+ *	user-stacks			as if recorded with that option
+ *	retvals				likewise; a note of arguments costs INNER
  *
  * A COST is true nanoseconds, then an amount for each counter; what is left out is 0. A FUNCTION is
  * "name", "name#2" (another of that name), "name|alias" or "name@module".
@@ -27,7 +30,15 @@
  *	at NS				run until this long after the start
  *	sleep NS, preempt NS		the task is switched out for that long, and the CPU idles
  *	context task|softirq|irq|nmi
- *	event SYSTEM:NAME FIELD=N...	N may be &VARIABLE; the first hit declares the fields
+ *	event SYSTEM:NAME FIELD=N...	N may be &VARIABLE or 'TEXT; the first hit declares the fields
+ *	probe SYSTEM:NAME FIELD=N...	the same for a uprobe
+ *	print SYSTEM:NAME WORD...	before that: the event's "print fmt"
+ *	move PID CGROUP [NS_PID]	the task, which has run or runs, is there from now on
+ *	user [NAME@MODULE...]		the task's user stack, outermost first, for what follows
+ *	prototype FUNCTION TYPE [NAME=TYPE...]	TYPE is one of those in values.c
+ *	arguments N...			the registers of the next entry
+ *	returns N			the value of the next exit, which is otherwise 0
+ *	left-out FUNCTION		the trampoline could not hook it
  *	sample FUNCTION [OFFSET]	which need not be one that is hooked, or is [user]
  *	stack NS FUNCTION...		that long passes, and is sampled with this stack, outermost first
  *	period [FUNCTION...]		these are hooked from now on

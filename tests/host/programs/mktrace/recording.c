@@ -28,8 +28,10 @@ static struct machine machine_at(const struct recording *recording, uint64_t tim
 {
 	return (struct machine){
 		.out.nr_counters = recording->info.nr_counters,
+		.out.retvals = recording->info.flags & TRACE_RETVALS,
 		.now = time,
-		.costs = { recording->inner_ns, recording->outer_ns, recording->outer_ns },
+		.costs = { recording->inner_ns, recording->outer_ns,
+			   recording->outer_ns, [OVERHEAD_ARGUMENTS] = recording->inner_ns },
 		.hook_counts = recording->hook_counts,
 		.instant_notes = true,
 	};
@@ -42,6 +44,7 @@ static void recording_calibrate(struct recording *recording, uint32_t index, enu
 		LPROF_BATCH_LOOP,	 LPROF_BATCH_TWIN,   LPROF_BATCH_EMPTY,
 		LPROF_BATCH_NESTED_TWIN, LPROF_BATCH_NESTED, LPROF_BATCH_DETOUR,
 		LPROF_BATCH_PROBE,	 LPROF_BATCH_EVENT,  LPROF_BATCH_LONE_PROBE,
+		LPROF_BATCH_ARGUMENTS,
 	};
 
 	for (uint32_t n = 0; recording->calibrates && n < ROUNDS * ARRAY_SIZE(kinds); n++) {
@@ -56,6 +59,8 @@ static void recording_calibrate(struct recording *recording, uint32_t index, enu
 
 		if (batch.kind == LPROF_BATCH_LONE_PROBE &&
 		    !(recording->info.flags & TRACE_WAKEUPS))
+			continue;
+		if (batch.kind == LPROF_BATCH_ARGUMENTS && !recording->info.hook)
 			continue;
 		/* As many rounds are low as are high, so the truth stays in the middle. */
 		machine.costs[OVERHEAD_INNER] +=
@@ -114,6 +119,8 @@ void recording_stop(struct recording *recording)
 	trace_writer_free(recording->writer);
 	strmap_free(&recording->addresses);
 	strmap_free(&recording->event_ids);
+	strmap_free(&recording->prints);
+	strmap_free(&recording->user_frames);
 	map_free(&recording->tasks);
 	arena_free(&recording->arena);
 }
@@ -156,6 +163,21 @@ uint64_t recording_address(struct recording *recording, const char *spec, uint32
 	return value->number + (flags & LPROF_SYMBOL_TEXT ? HOOK_OFFSET : 0);
 }
 
+void recording_place(struct recording *recording, const struct task *task, uint64_t time,
+		     const char *cgroup)
+{
+	struct lprof_side header = { .type = LPROF_SIDE_TASK, .time = time };
+	struct lprof_side_container container = { task->ns_pid, task->ns_pid };
+	byte_vec body = { 0 };
+
+	must(vec_append(&body, &task->message, sizeof(task->message)));
+	must(vec_append(&body, &container, sizeof(container)));
+	must(vec_append(&body, cgroup, strlen(cgroup) + 1));
+	recording_check(recording, trace_writer_message(recording->writer, header, body.data,
+							body.len, &recording->err));
+	vec_free(&body);
+}
+
 struct task *recording_task(struct recording *recording, uint32_t pid, uint32_t tgid,
 			    const char *comm)
 {
@@ -168,8 +190,13 @@ struct task *recording_task(struct recording *recording, uint32_t pid, uint32_t 
 	value->pointer = task = must(arena_alloc(&recording->arena, sizeof(*task)));
 	task->pid = pid;
 	text_copy(message.comm, sizeof(message.comm), comm);
-	recording_check(recording, trace_write_task(recording->writer, RECORDING_START, &message,
-						    &recording->err));
+	task->message = message;
+	task->ns_pid = pid;
+	if (recording->containers)
+		recording_place(recording, task, RECORDING_START, "/");
+	else
+		recording_check(recording, trace_write_task(recording->writer, RECORDING_START,
+							    &message, &recording->err));
 	return task;
 }
 

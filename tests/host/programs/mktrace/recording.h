@@ -13,12 +13,16 @@
 
 struct task {
 	uint32_t pid, stint, depth, role;
+	struct lprof_side_task message;
+	uint32_t ns_pid;
 };
 
 struct cpu {
 	struct machine machine;
 	struct task idle, *task;
 	uint32_t handler; /* counts the changes of context */
+	bool has_arguments; /* for the next entry: */
+	uint64_t arguments[6];
 };
 
 struct recording {
@@ -28,13 +32,13 @@ struct recording {
 	uint32_t inner_ns, outer_ns;
 	uint32_t hook_counts[OVERHEAD_KINDS][LPROF_MAX_COUNTERS];
 	uint64_t jitter;
-	bool calibrates;
+	bool calibrates, containers;
 
 	struct trace_writer *writer;
 	struct cpu cpus[RECORDING_MOST_CPUS], *cpu;
 	struct trace_cpu_summary summaries[RECORDING_MOST_CPUS];
 	uint32_t periods;
-	struct strmap addresses, event_ids;
+	struct strmap addresses, event_ids, prints, user_frames;
 	struct map tasks;
 	struct arena arena;
 	struct error err;
@@ -56,6 +60,9 @@ void recording_drain(struct recording *recording);
 
 struct task *recording_task(struct recording *recording, uint32_t pid, uint32_t tgid,
 			    const char *comm);
+/* Says that the task is in @cgroup from @time on. */
+void recording_place(struct recording *recording, const struct task *task, uint64_t time,
+		     const char *cgroup);
 void recording_switch(struct recording *recording, uint32_t reason, struct task *next);
 
 #endif
