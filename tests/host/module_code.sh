@@ -3,13 +3,13 @@
 # What only the built module's machine code can show, and no guest: QEMU has no IBT.
 
 # Nothing that a hook can reach before its gate is busy may be traceable, or it would recurse.
-HOOK_OBJECTS=(record.o choose.o trigger.o note.o ring.o)
+HOOK_OBJECTS=(record.o choose.o arguments.o trigger.o note.o ring.o)
 NEVER_TRACED='^(__x86_(indirect|return)_thunk.*|__SCT__preempt_schedule_notrace|__stack_chk_fail'
 NEVER_TRACED+='|mem(cpy|set)|__fortify_panic|pcpu_hot|const_pcpu_hot|this_cpu_off|pv_ops|BUG_func'
 NEVER_TRACED+='|alt_cb_patch_nops|gic_nonsecure_priorities|lprof_.*)$'
 
 for kernel in 6.12-amd64:x86_64 6.12-arm64:aarch64; do
-	module=$("$TESTS/vm/build-module" "${kernel%:*}" | tail -n 1)
+	module=$("$TESTS/vm/build-module" "${kernel%:*}" | grep /lprof.ko)
 	tools=${kernel#*:}-linux-gnu-
 	site=__fentry__
 	[[ $kernel == *amd64* ]] || site=__patchable_function_entries
@@ -25,11 +25,11 @@ for kernel in 6.12-amd64:x86_64 6.12-arm64:aarch64; do
 			basename "$object"
 		fi
 	done | sort | xargs)
-	equal "${kernel%:*}: only the calibration targets have hook sites" "$sited" \
-		'hooked_tracepoint.o targets.o'
+	equal "${kernel%:*}: only the calibration targets and placeholders have hook sites" "$sited" \
+		'hooked_tracepoint.o placeholders.o targets.o'
 done
 
-module=$("$TESTS/vm/build-module" 6.12-amd64 | tail -n 1)
+module=$("$TESTS/vm/build-module" 6.12-amd64 | grep /lprof.ko)
 code=$(objdump -dr --no-show-raw-insn "$module")
 for name in {un,}register_ftrace_graph ftrace_location_range kallsyms_on_each_symbol __module_address; do
 	matches "$name is reached by a direct call or jump" \
