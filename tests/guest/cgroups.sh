@@ -54,7 +54,7 @@ usleep 200000
 lprofctl stop
 kill $spinner
 at_least 'a running task is recorded once it has been moved in' "$(calls sys_getppid)" 100
-equal 'and only until it has been moved out' "$(calls sys_getppid --from entering --until left)" "$(calls sys_getppid)"
+equal 'and only until it has been moved out' "$(calls sys_getppid --from-mark entering --until-mark left)" "$(calls sys_getppid)"
 clean 'after --cgroup'
 check 'the cgroup can then be removed' eventually rmdir $ROOT/web/worker
 

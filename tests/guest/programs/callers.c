@@ -8,13 +8,14 @@
  *	callers stepped	single-steps a child, which so enters the kernel at every instruction
  *	callers bad	calls from stacks that cannot be unwound
  *	callers jit	calls from generated code, which it names in /tmp/perf-PID.map
- *	callers spin	works in user mode and takes page faults
+ *	callers spin	takes page faults, and then works as long in user mode as in the kernel
  *	callers repeat DEPTH TURNS	prints the time of a call from that depth
  */
 #include <alloca.h>
 #include <dlfcn.h>
 #include <err.h>
 #include <execinfo.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -25,7 +26,6 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -332,12 +332,14 @@ static FRAME void in_faults(long pages)
 
 static FRAME void in_spin(void)
 {
+	static char buffer[256 * PAGE];
+	int zero = open("/dev/zero", O_RDONLY);
+
 	in_faults(100);
-	while (now_ns(CLOCK_THREAD_CPUTIME_ID) < 600000000) {
+	while (now_ns(CLOCK_THREAD_CPUTIME_ID) < 400000000)
 		in_arithmetic();
-		for (int turn = 0; turn < 2000; turn++)
-			getpriority(PRIO_PROCESS, 0);
-	}
+	while (now_ns(CLOCK_THREAD_CPUTIME_ID) < 800000000)
+		sink = (int)pread(zero, buffer, sizeof(buffer), 0);
 }
 
 static long turns;
