@@ -12,7 +12,8 @@ test:
 test-all:
 	$(Q)scripts/deps build vm test test-all
 	$(Q)O=$(O)/clang KERNELS='clang-amd64 clang-arm64' scripts/check-module .
-	$(Q)O=$(O) tests/run --jobs $(JOBS) --kernel all tests/guest/*.sh tests/host/diff_kernels.sh
+	$(Q)O=$(O) tests/run --jobs $(JOBS) --kernel all tests/guest/*.sh tests/host/diff_kernels.sh \
+		tests/host/stack_arguments.sh
 
 demo:
 	$(Q)scripts/deps build vm

@@ -35,7 +35,7 @@ lprofctl record --cgroup $ROOT/web -f ksys_sync -- sh job
 equal 'only calls inside the subtree are recorded' "$(calls '^ksys_sync$')" 7
 equal 'the trace knows where each was made' "$(calls '^ksys_sync$' --cgroup /web/worker)" 5
 equal "and each task's PID in its own namespace" \
-	"$(report '[.tasks[] | select(.comm == "sync" and .pid != .inner_pid).inner_pid] | tostring' --view tasks)" '[1]'
+	"$(report '[.tasks[] | select(.comm == "sync" and .pid != .ns_pid).ns_pid] | tostring' --view tasks)" '[1]'
 
 # This one never sleeps, and is moved by another task while it runs on the other CPU.
 taskset 2 syscalls getppid 100000000 &
