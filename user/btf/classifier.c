@@ -39,6 +39,7 @@ struct classifier {
 struct declaration {
 	const struct btf *btf;
 	uint32_t prototype;
+	bool shared; /* with namesakes */
 	struct call_layout layout;
 };
 
@@ -86,7 +87,7 @@ static bool declaration_find(const struct classifier *classifier, const struct m
 			     const struct symbol *function, struct declaration *declaration)
 {
 	declaration->btf = module->btf;
-	declaration->prototype = types_find(module, function);
+	declaration->prototype = types_find(module, function, &declaration->shared);
 	return declaration->prototype &&
 	       convention_place(module->btf, declaration->prototype, classifier->machine,
 				&declaration->layout);
@@ -140,9 +141,11 @@ static struct function_class classify(struct classifier *classifier, const struc
 	if (!module)
 		return left_out(OBSTACLE_NO_MODULE_BTF);
 	declared = declaration_find(classifier, module, function, &declaration);
+	/* A prototype that may be a namesake's proves nothing, but is still a reason to copy more. */
+	words = declared ? declaration.layout.stack_words : 0;
+	declared = declared && !declaration.shared;
 	if (declared && declaration.layout.variadic)
 		return left_out(OBSTACLE_VARIADIC);
-	words = declared ? declaration.layout.stack_words : 0;
 	if (declared && !analysis_suspects(&classifier->analysis, function))
 		return taking(words, true);
 	if (classifier_blindness(classifier))

@@ -126,14 +126,19 @@ const struct module_types *types_of_module(struct types *types, const char *name
 	return module && module->btf ? module : NULL;
 }
 
-uint32_t types_find(const struct module_types *module, const struct symbol *function)
+uint32_t types_find(const struct module_types *module, const struct symbol *function, bool *shared)
 {
-	for (uint32_t n = 0; n <= function->nr_aliases; n++) {
+	uint32_t prototype = 0;
+
+	*shared = true;
+	for (uint32_t n = 0; *shared && n <= function->nr_aliases; n++) {
 		const union map_value *entry =
 			map_find(&module->functions, name_hash(symbol_name(function, n)));
 
-		if (entry && entry->number / ONE_SYMBOL == 1)
-			return (uint32_t)entry->number;
+		if (entry) {
+			prototype = entry->number;
+			*shared = entry->number / ONE_SYMBOL > 1;
+		}
 	}
-	return 0;
+	return prototype;
 }

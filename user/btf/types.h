@@ -30,9 +30,9 @@ void types_free(struct types *types);
 /* NULL if the module has no BTF. */
 const struct module_types *types_of_module(struct types *types, const char *module);
 /*
- * The id of the function's BTF_KIND_FUNC_PROTO, or 0. Static functions that share a name have none,
- * since the entry could be of any of them.
+ * The id of the function's BTF_KIND_FUNC_PROTO, or 0. *@shared says that other symbols have that
+ * name too, so that the prototype could be of any of them.
  */
-uint32_t types_find(const struct module_types *module, const struct symbol *function);
+uint32_t types_find(const struct module_types *module, const struct symbol *function, bool *shared);
 
 #endif
