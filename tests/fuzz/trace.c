@@ -16,6 +16,11 @@
 /* Changes that are left unsealed, one in so many. */
 #define RAW_CHANCE 32
 
+struct layout {
+	uint32_t nr_counters;
+	bool retvals;
+};
+
 struct piece {
 	struct lprof_chunk header;
 	_Alignas(8) uint8_t payload[PAYLOAD_BYTES];
@@ -64,7 +69,7 @@ static void piece_write(const struct piece *piece, struct container *container)
 }
 
 /* Changing records instead of their columns keeps the lengths right, and so reaches the replay. */
-static bool piece_mutate_records(const struct piece *piece, uint32_t nr_counters,
+static bool piece_mutate_records(const struct piece *piece, struct layout layout,
 				 struct container *container)
 {
 	static uint32_t records[PAYLOAD_BYTES / sizeof(uint32_t)];
@@ -75,11 +80,12 @@ static bool piece_mutate_records(const struct piece *piece, uint32_t nr_counters
 	size_t bytes;
 
 	if (header.type != LPROF_CHUNK_RECORDS || header.record_bytes > sizeof(records) ||
-	    columns_decode(cursor_over(piece->payload, header.payload_bytes), &header, nr_counters,
-			   false, records, &err))
+	    columns_decode(cursor_over(piece->payload, header.payload_bytes), &header,
+			   layout.nr_counters, layout.retvals, records, &err))
 		return false;
 	bytes = LLVMFuzzerMutate((uint8_t *)records, header.record_bytes, sizeof(records));
-	fuzz_require(!columns_init(&columns, nr_counters, false, sizeof(records), &err));
+	fuzz_require(
+		!columns_init(&columns, layout.nr_counters, layout.retvals, sizeof(records), &err));
 	/* A broken note ends the records early. */
 	(void)columns_add(&columns, records, bytes, &tally, &err);
 	fuzz_require(!columns_store(&columns, &container->packer, &header, &err) &&
@@ -88,7 +94,7 @@ static bool piece_mutate_records(const struct piece *piece, uint32_t nr_counters
 	return true;
 }
 
-static void piece_mutate(struct piece *piece, uint32_t nr_counters, struct container *container,
+static void piece_mutate(struct piece *piece, struct layout layout, struct container *container,
 			 unsigned int *seed)
 {
 	struct lprof_chunk *header = &piece->header;
@@ -110,7 +116,7 @@ static void piece_mutate(struct piece *piece, uint32_t nr_counters, struct conta
 		LLVMFuzzerMutate(piece->payload, bytes, MAX(bytes, 1));
 		break;
 	default:
-		if (piece_mutate_records(piece, nr_counters, container))
+		if (piece_mutate_records(piece, layout, container))
 			return;
 		LLVMFuzzerMutate(piece->payload, bytes, MAX(bytes, 1));
 	}
@@ -123,7 +129,7 @@ static size_t copy_chunks(struct cursor file, struct container *container, size_
 			  unsigned int *seed)
 {
 	static struct piece piece;
-	uint32_t nr_counters = 0;
+	struct layout layout = { 0 };
 	size_t count;
 
 	cursor_take(&file, sizeof(struct lprof_file_header));
@@ -131,9 +137,10 @@ static size_t copy_chunks(struct cursor file, struct container *container, size_
 		const struct lprof_file_info *info = (const void *)piece.payload;
 
 		if (!count)
-			nr_counters = MIN(info->nr_counters, LPROF_MAX_COUNTERS);
+			layout = (struct layout){ MIN(info->nr_counters, LPROF_MAX_COUNTERS),
+						  info->flags & TRACE_RETVALS };
 		if (container && count == chosen)
-			piece_mutate(&piece, nr_counters, container, seed);
+			piece_mutate(&piece, layout, container, seed);
 		else if (container)
 			piece_write(&piece, container);
 	}
@@ -155,7 +162,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
 		copy_chunks(cursor_over(data, size), &container, rand_r(&seed) % count, &seed);
 		container_free(&container);
 	} else {
-		fuzz_seed_trace(fd, rand_r(&seed) % 3);
+		fuzz_seed_trace(fd, seed % 3, seed / 3 % 2);
 	}
 	size = io_read_at(fd, data, room, 0);
 	close(fd);

@@ -9,6 +9,7 @@
 
 #include <limits.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "device/later.h"
 #include "device/selection.h"
@@ -35,12 +36,19 @@ static const struct trace_symbol kernel[] = {
 
 static struct error err;
 
+static const char *object_to_readv(void *context, const struct symbol *function)
+{
+	(void)context;
+	return strcmp(function->name, "vfs_readv") ? NULL : "it is odd";
+}
+
 /* Gives each address by its first digit, after "-" for an exclusion, or else the error. */
 static const char *select_from(struct request request)
 {
 	struct symtab *table = symtab_new(kernel, ARRAY_SIZE(kernel), &err);
 	struct selection selection = { 0 };
-	int result = selection_make(&selection, table, &request, NULL, &err);
+	const struct veto veto = { .objection = object_to_readv };
+	int result = selection_make(&selection, table, &request, request.hook ? &veto : NULL, &err);
 	static char text[32];
 	char *end = text + sprintf(text, "%s", selection.exclude ? "-" : "");
 
@@ -50,6 +58,8 @@ static const char *select_from(struct request request)
 		end += sprintf(end, "g%d", (int)(*address >> 8));
 	vec_for_each(address, &selection.triggers)
 		end += sprintf(end, "t%d", (int)(*address >> 8));
+	vec_for_each(address, &selection.arguments)
+		end += sprintf(end, "a%d", (int)(*address >> 8));
 	selection_free(&selection);
 	symtab_free(table);
 	return result ? err.text : text;
@@ -104,6 +114,26 @@ static void modules_that_come_later(void **state)
 	assert_refused(-err.usage, &err, "matches no function");
 }
 
+#define TRAMPOLINE(...) SELECT(.hook = "trampoline", __VA_ARGS__)
+
+static void the_trampoline_and_arguments(void **state)
+{
+	(void)state;
+	assert_string_equal(TRAMPOLINE(.arguments = ONE("vfs_read")), "a1");
+	assert_string_equal(TRAMPOLINE(.only = ONE("dm_submit"), .arguments = ONE("vfs_read")),
+			    "18a1");
+	assert_string_equal(TRAMPOLINE(.except = ONE("vfs_read"), .arguments = ONE("vfs_read")),
+			    "-n leaves out all that --args selects");
+	assert_string_equal(TRAMPOLINE(.only = ONE("vfs_*")), "12");
+	assert_string_equal(TRAMPOLINE(.except = ONE("vfs_readv")), "-2");
+	TRAMPOLINE(.roots = ONE("*readv"));
+	assert_refused(-err.usage, &err, "leaves out vfs_readv, because it is odd; --hook fgraph");
+	TRAMPOLINE(.only = ONE("vfs_read"), .arguments = ONE("vfs_raed"));
+	assert_refused(-err.usage, &err, "--args: 'vfs_raed' matches no function");
+	TRAMPOLINE(.only = ONE(":mod:new"), .has_command = true);
+	assert_refused(-err.usage, &err, "the trampoline hooks no later one");
+}
+
 static void globs_for_the_kernel(void **state)
 {
 	static const char *const cases[][2] = {
@@ -148,6 +178,7 @@ int main(void)
 		cmocka_unit_test(exclusions),
 		cmocka_unit_test(refusals_know_aliases),
 		cmocka_unit_test(modules_that_come_later),
+		cmocka_unit_test(the_trampoline_and_arguments),
 		cmocka_unit_test(globs_for_the_kernel),
 		fake_root_test(files),
 	};

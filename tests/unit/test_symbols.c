@@ -200,6 +200,23 @@ TEST(a_broken_dump_is_refused)
 	assert_contains(err.text, "impossible length");
 }
 
+TEST(functions_left_out_are_named_though_they_never_run)
+{
+	const struct symbol *left_out;
+	struct rig rig;
+
+	rig_begin(&rig);
+	left_out = symtab_lookup(emitter_symbols(rig.emitter), TEXT + 0x200, 0, NULL);
+	assert_works(emitter_leave_out(rig.emitter, left_out, &err));
+	emitter_attach(rig.emitter, trace_writer_consumer(rig.scratch.writer), &rig.scratch.info);
+	rig_call(&rig, TEXT);
+	rig_read(&rig);
+	assert_int_equal(symtab_lookup(rig.table, TEXT + 0x200, 0, NULL)->flags,
+			 LPROF_SYMBOL_LEFT_OUT);
+	assert_int_equal(symtab_lookup(rig.table, TEXT + 0x100, 0, NULL)->flags, 0);
+	rig_end(&rig);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -208,6 +225,7 @@ int main(void)
 		cmocka_unit_test(events_name_variables_but_not_small_numbers),
 		cmocka_unit_test(a_reused_address_has_the_name_of_its_time),
 		cmocka_unit_test(a_load_in_pieces_is_one_load_and_spares_its_neighbour),
+		cmocka_unit_test(functions_left_out_are_named_though_they_never_run),
 		cmocka_unit_test(a_broken_dump_is_refused),
 	};
 

@@ -3,7 +3,11 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <lprof/file.h>
+
 #include "tests/unit/support/scratch.h"
+#include "trace/message.h"
+#include "trace/prototype.h"
 
 static void add_random_record(struct trace_builder *cpu, unsigned int *seed)
 {
@@ -17,6 +21,7 @@ static void add_random_record(struct trace_builder *cpu, unsigned int *seed)
 						 cpu->counters[i] + choice * i;
 	cpu->context = (uint32_t)(choice % 8) << 29;
 	cpu->rejected += choice;
+	cpu->retval = (uint64_t)rand_r(seed) * 0x9e3779b97f4a7c15ULL;
 	if (choice < 20)
 		trace_builder_note(cpu, LPROF_NOTE_EVENT, choice, data,
 				   choice ? choice : (int)sizeof(data));
@@ -48,16 +53,31 @@ static size_t assert_stream(struct trace *trace, uint32_t index, const byte_vec 
 	return runs;
 }
 
-TEST(records_come_back_with_any_number_of_counters)
+/* Starts the scratch trace afresh, with TRACE_RETVALS. */
+static void switch_to_retvals(struct scratch *scratch)
+{
+	struct error err;
+
+	trace_writer_free(scratch->writer);
+	close(scratch->fd);
+	scratch->fd = scratch_file(NULL, 0);
+	scratch->info.flags |= TRACE_RETVALS;
+	scratch->writer = trace_writer_new(scratch->fd, &scratch->info, &err);
+	assert_non_null(scratch->writer);
+}
+
+static void assert_records_come_back(bool retvals)
 {
 	for (uint32_t counters = 0; counters <= LPROF_MAX_COUNTERS; counters++) {
-		struct trace_builder cpus[2] = { { .nr_counters = counters },
-						 { .nr_counters = counters } };
+		struct trace_builder cpus[2] = { { counters, .retvals = retvals },
+						 { counters, .retvals = retvals } };
 		unsigned int seed = counters;
 		struct scratch scratch;
 		struct trace *trace;
 
 		scratch_begin(&scratch, counters);
+		if (retvals)
+			switch_to_retvals(&scratch);
 		for (uint32_t index = 0; index < 2; index++) {
 			for (int i = 0; i < 50000; i++)
 				add_random_record(&cpus[index], &seed);
@@ -72,6 +92,67 @@ TEST(records_come_back_with_any_number_of_counters)
 		}
 		trace_close(trace);
 	}
+}
+
+TEST(records_come_back_with_any_number_of_counters)
+{
+	assert_records_come_back(false);
+	assert_records_come_back(true);
+}
+
+TEST(a_return_value_adds_eight_bytes_and_needs_the_later_version)
+{
+	for (uint32_t retvals = 0; retvals <= 1; retvals++) {
+		struct trace_builder cpu = { .retvals = retvals };
+		struct scratch scratch;
+		struct error err;
+		byte_vec file;
+		size_t before;
+
+		scratch_begin(&scratch, 0);
+		if (retvals)
+			switch_to_retvals(&scratch);
+		trace_builder_note(&cpu, LPROF_NOTE_START, 0, NULL, 0);
+		before = cpu.records.len;
+		trace_builder_entry(&cpu, SCRATCH_TEXT_BASE);
+		trace_builder_exit(&cpu, SCRATCH_TEXT_BASE);
+		assert_int_equal(cpu.records.len - before, retvals ? 32 : 24);
+		/* Half of a slot ends a block, but half of a return value is a fault. */
+		assert_int_equal(trace_writer_records(scratch.writer, 0, cpu.records.data,
+						      cpu.records.len - 4, &err),
+				 retvals ? -1 : 0);
+		file = scratch_end(&scratch);
+		assert_int_equal(((struct lprof_file_header *)file.data)->version, 1 + retvals);
+		vec_free(&file);
+		trace_builder_free(&cpu);
+	}
+}
+
+TEST(a_prototype_is_refused_unless_it_is_whole_and_within_the_registers)
+{
+	struct trace_prototype parsed, prototype = {
+		.result = { .type = "short", .kind = LPROF_VALUE_SIGNED, .bytes = 2 },
+		.nr_arguments = 1,
+		.arguments = { { "pair", "struct pair", LPROF_VALUE_UNTYPED, 16, 6 } },
+	};
+	byte_vec message = { 0 };
+	struct cursor body;
+	struct error err;
+
+	assert_works(prototype_store(&prototype, &message, &err));
+	body = message_body((void *)message.data);
+	assert_works(prototype_parse((void *)message.data, body, &parsed, &err));
+	assert_string_equal(parsed.arguments[0].type, "struct pair");
+	assert_int_equal(trace_value_number(&parsed.result, 0x1234fffe), -2);
+	for (body.left -= sizeof(uint64_t); body.left; body.left--)
+		assert_int_equal(prototype_parse((void *)message.data, body, &parsed, &err), -1);
+
+	prototype.arguments[0].first_register = 7;
+	assert_works(prototype_store(&prototype, &message, &err));
+	assert_int_equal(prototype_parse((void *)message.data, message_body((void *)message.data),
+					 &parsed, &err),
+			 -1);
+	vec_free(&message);
 }
 
 TEST(a_block_ends_at_a_stamp_or_a_partial_slot)
@@ -186,6 +267,9 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(records_come_back_with_any_number_of_counters),
+		cmocka_unit_test(a_return_value_adds_eight_bytes_and_needs_the_later_version),
+		cmocka_unit_test(
+			a_prototype_is_refused_unless_it_is_whole_and_within_the_registers),
 		cmocka_unit_test(a_block_ends_at_a_stamp_or_a_partial_slot),
 		cmocka_unit_test(names_and_the_summary_come_back_as_safe_text),
 		cmocka_unit_test(batches_are_streamed_and_unfinished_ones_left_out),

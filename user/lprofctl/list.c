@@ -17,6 +17,7 @@
 #include "lprofctl/commands.h"
 #include "lprofctl/hook_option.h"
 #include "probes/events.h"
+#include "probes/usdt.h"
 #include "symbols/emitter.h"
 
 struct listing {
@@ -218,7 +219,7 @@ static int list_events(struct listing *listing, struct error *err)
 static int list_probes(struct listing *listing, struct error *err)
 {
 	for (size_t i = 0; i < listing->nr_globs; i++) {
-		struct usdt_file file;
+		struct probe_file file;
 
 		if (usdt_open(&file, listing->globs[i], err))
 			return -1;
@@ -226,7 +227,7 @@ static int list_probes(struct listing *listing, struct error *err)
 			add_line(listing,
 				 arena_printf(&listing->arena, EVENTS_USDT "%s:%s:%s",
 					      listing->globs[i], site->provider, site->name));
-		usdt_close(&file);
+		probe_file_close(&file);
 	}
 	vec_sort(&listing->lines, compare_lines);
 	return 0;

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Makes the trace that fuzzing starts from. */
+#include <errno.h>
+
 #include "tests/fuzz/support/fuzz.h"
 #include "trace/builder.h"
+#include "trace/prototype.h"
 
 #define TEXT 0xffffffff81000000ULL
 #define FUNCTION(number) (TEXT + 0x100ULL * (number))
@@ -18,6 +21,7 @@ static void seed_call(struct trace_builder *cpu, unsigned int function)
 	seed_step(cpu);
 	trace_builder_entry(cpu, FUNCTION(function));
 	seed_step(cpu);
+	cpu->retval = -ENOENT;
 	trace_builder_exit(cpu, FUNCTION(function));
 }
 
@@ -38,11 +42,56 @@ static void seed_names(struct trace_writer *writer, struct error *err)
 	fuzz_require(!trace_write_mark(writer, 2000, "mark", err));
 }
 
-static void seed_batches(struct trace_writer *writer, uint32_t nr_counters, struct error *err)
+static void seed_message(struct trace_writer *writer, uint16_t type, const void *body, size_t bytes,
+			 struct error *err)
+{
+	fuzz_require(!trace_writer_message(writer, (struct lprof_side){ .type = type }, body, bytes,
+					   err));
+}
+
+static void seed_user_side(struct trace_writer *writer, struct error *err)
+{
+	const struct {
+		struct lprof_side_task task;
+		uint32_t pid, tgid;
+		char cgroup[8];
+	} moved = { { LPROF_TASK_MOVED, 7, 7, 0, "sh" }, 1, 1, "/web" };
+	const struct {
+		uint32_t id, caller, flags, reserved;
+		char names[16];
+	} frames[] = { { 1, 0, .names = "main\0sh" }, { 2, 1, .names = "read\0libc" } };
+
+	seed_message(writer, LPROF_SIDE_TASK, &moved, sizeof(moved), err);
+	for (size_t i = 0; i < ARRAY_SIZE(frames); i++)
+		seed_message(writer, LPROF_SIDE_USER_FRAME, &frames[i], sizeof(frames[i]), err);
+}
+
+static void seed_types(struct trace_writer *writer, struct error *err)
+{
+	const struct lprof_side_symbol left_out = { FUNCTION(9), 0x100, LPROF_SYMBOL_LEFT_OUT };
+	struct trace_prototype prototype = {
+		.address = FUNCTION(0),
+		.result = { "", "int", LPROF_VALUE_SIGNED, 4 },
+		.nr_arguments = 2,
+		.arguments = { { "count", "enum e", LPROF_VALUE_ENUM, 4, .nr_enumerators = 1 },
+			       { "both", "struct pair", LPROF_VALUE_UNTYPED, 16, 1 } },
+	};
+	byte_vec enumerators = { 0 }, message = { 0 };
+
+	fuzz_require(prototype_add_enumerator(&enumerators, 1, "ONE"));
+	prototype.arguments[0].enumerators = cursor_over(enumerators.data, enumerators.len);
+	fuzz_require(!prototype_store(&prototype, &message, err) &&
+		     !trace_writer_side(writer, (void *)message.data, err) &&
+		     !trace_writer_symbol(writer, 0, &left_out, "_printk", "vmlinux", err));
+	vec_free(&enumerators);
+	vec_free(&message);
+}
+
+static void seed_batches(struct trace_writer *writer, struct trace_builder blank, struct error *err)
 {
 	for (int kind = LPROF_BATCH_LOOP; kind <= LPROF_BATCH_NESTED; kind++) {
 		struct lprof_side_batch batch = { .kind = kind, .iterations = ITERATIONS };
-		struct trace_builder cpu = { .nr_counters = nr_counters };
+		struct trace_builder cpu = blank;
 
 		trace_builder_stamp(&cpu);
 		for (int i = 0; i < ITERATIONS; i++) {
@@ -61,18 +110,24 @@ static void seed_batches(struct trace_writer *writer, uint32_t nr_counters, stru
 }
 
 /* The task goes to sleep on the first CPU and wakes up on the second. */
-static void seed_records(struct trace_writer *writer, uint32_t nr_counters, uint32_t index,
+static void seed_records(struct trace_writer *writer, struct trace_builder blank, uint32_t index,
 			 struct error *err)
 {
-	struct trace_builder cpu = {
-		.nr_counters = nr_counters, .time = 1000 + 2000 * index, .pid = 7, .stint = index
-	};
-	uint64_t data = FUNCTION(0);
+	uint64_t data = FUNCTION(0), registers[6] = { 1, 2, 3 };
+	struct trace_builder cpu = blank;
 
+	cpu.time = 1000 + 2000 * index;
+	cpu.pid = 7;
+	cpu.stint = index;
 	trace_builder_note(&cpu, LPROF_NOTE_START, 0, NULL, 0);
 	if (index)
 		trace_builder_exit(&cpu, FUNCTION(1));
+	trace_builder_note(&cpu, LPROF_NOTE_USER_COPY, 0, NULL, 0);
+	trace_builder_note(&cpu, LPROF_NOTE_USER_STACK, 2 - index, NULL, 0);
 	trace_builder_entry(&cpu, FUNCTION(0));
+	trace_builder_note(&cpu, LPROF_NOTE_ARGUMENTS, (uint32_t)FUNCTION(0), registers,
+			   sizeof(registers));
+	seed_call(&cpu, 0);
 	seed_call(&cpu, 3);
 	cpu.context = LPROF_IN_HARDIRQ;
 	seed_call(&cpu, 2);
@@ -92,13 +147,16 @@ static void seed_records(struct trace_writer *writer, uint32_t nr_counters, uint
 	trace_builder_free(&cpu);
 }
 
-void fuzz_seed_trace(int fd, uint32_t nr_counters)
+void fuzz_seed_trace(int fd, uint32_t nr_counters, bool retvals)
 {
+	const struct trace_builder blank = { .nr_counters = nr_counters, .retvals = retvals };
 	static const uint32_t cpus[] = { 0, 3 };
 	struct trace_info info = {
 		.clock_hz = NS_PER_SECOND,
 		.text_base = TEXT,
-		.flags = TRACE_CALLS | TRACE_WAKEUPS | TRACE_ALL_CPUS,
+		.flags = TRACE_CALLS | TRACE_WAKEUPS | TRACE_ALL_CPUS | TRACE_USER_STACKS |
+			 (retvals ? TRACE_RETVALS : 0),
+		.hook = "trampoline",
 		.cycles_column = TRACE_CYCLES_CLOCK,
 		.nr_counters = nr_counters,
 		.counters = { "instructions", "cache-misses" },
@@ -116,9 +174,11 @@ void fuzz_seed_trace(int fd, uint32_t nr_counters)
 
 	fuzz_require(writer && !trace_writer_event_format(writer, &format, &err));
 	seed_names(writer, &err);
-	seed_batches(writer, nr_counters, &err);
+	seed_user_side(writer, &err);
+	seed_types(writer, &err);
+	seed_batches(writer, blank, &err);
 	for (uint32_t index = 0; index < ARRAY_SIZE(cpus); index++)
-		seed_records(writer, nr_counters, index, &err);
+		seed_records(writer, blank, index, &err);
 	fuzz_require(!trace_writer_finish(
 		writer, &(struct trace_summary){ .started = 1000, .stopped = 5000 }, &err));
 	trace_writer_free(writer);

@@ -39,10 +39,9 @@ static struct task *task_of(uint32_t pid)
 	return &tasks[task_count++];
 }
 
-static struct symbol *function_of(const struct row *row)
+struct symbol *function_of(uint32_t what)
 {
-	uint64_t address =
-		recording.text_base + (int32_t)(row->what - (uint32_t)recording.text_base);
+	uint64_t address = recording.text_base + (int32_t)(what - (uint32_t)recording.text_base);
 	struct symbol *best = NULL;
 
 	for (size_t i = 0; i < recording.symbol_count; i++) {
@@ -106,7 +105,7 @@ static void charge(const struct row *row)
 
 static void enter(const struct row *row)
 {
-	struct symbol *function = function_of(row);
+	struct symbol *function = function_of(row->what);
 	bool bracket = !strcmp(function->name, "irq_enter_rcu");
 
 	if (bracket || level_of(row) > top()->level)
@@ -119,7 +118,7 @@ static void enter(const struct row *row)
 
 static void leave(const struct row *row)
 {
-	struct symbol *function = function_of(row);
+	struct symbol *function = function_of(row->what);
 
 	expect(top()->function == function, "an entry for each exit");
 	if (!top()->tracers) {

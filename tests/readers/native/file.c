@@ -10,11 +10,6 @@
 
 #define MOST_BYTES (4 << 20)
 
-struct bytes {
-	const uint8_t *at;
-	size_t left;
-};
-
 struct recording recording;
 
 void expect(bool condition, const char *what)
@@ -25,7 +20,7 @@ void expect(bool condition, const char *what)
 	exit(1);
 }
 
-static struct bytes take(struct bytes *from, size_t count)
+struct bytes take(struct bytes *from, size_t count)
 {
 	struct bytes part = { from->at, count };
 
@@ -35,7 +30,7 @@ static struct bytes take(struct bytes *from, size_t count)
 	return part;
 }
 
-static uint64_t number(struct bytes *from, size_t width)
+uint64_t number(struct bytes *from, size_t width)
 {
 	const uint8_t *digits = take(from, width).at;
 	uint64_t value = 0;
@@ -45,7 +40,7 @@ static uint64_t number(struct bytes *from, size_t width)
 	return value;
 }
 
-static const char *string(struct bytes *from)
+const char *string(struct bytes *from)
 {
 	return (const char *)take(from, strnlen((const char *)from->at, from->left) + 1).at;
 }
@@ -55,7 +50,9 @@ static void read_info(struct bytes info)
 	take(&info, 8);
 	recording.clock_hz = number(&info, 8);
 	recording.text_base = number(&info, 8);
-	take(&info, 8 + 4 + 4 + 4);
+	take(&info, 8);
+	recording.has_return_values = number(&info, 4) & 4096;
+	take(&info, 4 + 4);
 	recording.cycles_column = (int32_t)number(&info, 4);
 	recording.readings = 1 + number(&info, 4);
 	expect(recording.readings - 1 < MOST_READINGS, "at most 6 counters");
@@ -64,28 +61,45 @@ static void read_info(struct bytes info)
 	while (info.left) {
 		const char *key = string(&info), *value = string(&info);
 
+		expect(strcmp(key, "budget_ppb"), "no budget");
+		if (!strcmp(key, "hook"))
+			detail("hook %s\n", value);
 		if (strlen(key) == 8 && !strncmp(key, "counter", 7) && strchr("012345", key[7]))
 			recording.counters[key[7] - '0'] = value;
 	}
 }
 
-static void read_symbols(struct bytes messages)
+static void read_symbol(struct bytes body, uint64_t time)
+{
+	struct symbol *symbol = &recording.symbols[recording.symbol_count];
+	uint32_t flags;
+
+	expect(recording.symbol_count++ < MOST_SYMBOLS, "fewer symbols");
+	symbol->time = time;
+	symbol->address = number(&body, 8);
+	symbol->size = number(&body, 4);
+	flags = number(&body, 4);
+	symbol->name = string(&body);
+	symbol->module = string(&body);
+	if (flags & 8)
+		detail("left out %s\n", symbol->name);
+}
+
+static void read_messages(struct bytes messages)
 {
 	while (messages.left) {
 		struct bytes message = take(&messages, number(&messages, 4) - 4);
-		struct symbol *symbol;
+		uint32_t type = number(&message, 2);
+		uint64_t time;
 
-		if (number(&message, 2) != 2)
+		if (!type)
 			continue;
-		expect(recording.symbol_count < MOST_SYMBOLS, "fewer symbols");
-		symbol = &recording.symbols[recording.symbol_count++];
 		take(&message, 2);
-		symbol->time = number(&message, 8);
-		symbol->address = number(&message, 8);
-		symbol->size = number(&message, 4);
-		take(&message, 4);
-		symbol->name = string(&message);
-		symbol->module = string(&message);
+		time = number(&message, 8);
+		if (type == 2)
+			read_symbol(message, time);
+		else
+			details_add_message(type, message);
 	}
 }
 
@@ -115,10 +129,15 @@ static void read_records(struct bytes table, uint64_t records)
 			row.pid = number(&bodies, 4);
 			take(&bodies, 4);
 			row.lost = number(&bodies, 4);
-			take(&bodies, 4 + 4 + (row.what >> 16));
+			take(&bodies, 4);
+			row.arg = number(&bodies, 4);
+			row.data = take(&bodies, row.what >> 16);
+		} else if (row_kind(&row) == EXIT) {
+			row.data = take(&bodies, recording.has_return_values ? 8 : 0);
 		}
 		records -= row_kind(&row) != STAMP;
 		calls_add_row(&row);
+		details_add_row(&row);
 	}
 	expect(!records && !table.left && !wide.left && !bodies.left, "the stated lengths");
 }
@@ -156,21 +175,23 @@ static uint32_t read_chunk(struct bytes *file, uint32_t sequence)
 		read_info(payload);
 	else if (type == 3)
 		read_records(payload, records);
-	else if (type == 6)
-		read_symbols(payload);
+	else if (type == 5 || type == 6 || type == 10)
+		read_messages(payload);
 	return type;
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
 	static uint8_t contents[MOST_BYTES];
 	struct bytes file = { contents, fread(contents, 1, sizeof(contents), stdin) };
 	struct bytes header = checked(&file, 16);
 
 	expect(!memcmp(take(&header, 8).at, "\x89LPROF\r\n", 8), "the magic");
-	expect(number(&header, 4) == 1, "version 1");
+	expect(number(&header, 4) - 1 < 2, "version 1 or 2");
+	recording.shows_details = argc == 2 && !strcmp(argv[1], "--details");
 	for (uint32_t sequence = 0; read_chunk(&file, sequence) != 2;)
 		sequence++;
-	calls_print();
+	if (!recording.shows_details)
+		calls_print();
 	return 0;
 }

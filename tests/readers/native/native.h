@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * A second reader of traces, which follows docs/format.md and shares no code or header with lprof.
- * It reads one CPU, without losses or calls that lack an end, and refuses other traces.
+ * It reads one CPU, without losses, periods or calls that lack an end, and refuses other traces.
+ * It prints each function's sums, or with --details, what else the trace holds.
  */
 #ifndef NATIVE_H
 #define NATIVE_H
@@ -13,9 +14,15 @@
 #define MOST_READINGS 7 /* the clock, then the counters */
 #define MOST_SYMBOLS 4096
 
+struct bytes {
+	const uint8_t *at;
+	size_t left;
+};
+
 struct symbol {
 	uint64_t time, address, size;
 	const char *name, *module;
+	struct bytes prototype; /* from its count of arguments on */
 	uint64_t calls, wall, self[MOST_READINGS], total[MOST_READINGS];
 };
 
@@ -28,11 +35,13 @@ enum kind {
 
 struct row {
 	uint32_t what, info, readings[MOST_READINGS];
-	uint32_t time_high, pid, lost; /* of a head */
+	uint32_t time_high, pid, lost, arg; /* of a head */
+	struct bytes data; /* a note's, or a return value */
 };
 
 struct recording {
 	uint64_t clock_hz, text_base;
+	bool has_return_values, shows_details;
 	int32_t cycles_column;
 	uint32_t readings;
 	const char *counters[MOST_READINGS - 1];
@@ -50,6 +59,17 @@ static inline enum kind row_kind(const struct row *row)
 /* Ends the program unless @condition holds. */
 void expect(bool condition, const char *what);
 
+struct bytes take(struct bytes *from, size_t count);
+uint64_t number(struct bytes *from, size_t width);
+const char *string(struct bytes *from);
+
+/* Prints only with --details. */
+__attribute__((format(printf, 1, 2))) void detail(const char *format, ...);
+void details_add_message(uint32_t type, struct bytes body);
+void details_add_row(const struct row *row);
+
+/* The function at this place, as of the last row. */
+struct symbol *function_of(uint32_t what);
 void calls_add_row(const struct row *row);
 /* A line of JSON for each function that was called. */
 void calls_print(void);

@@ -1,0 +1,14 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=dash
+# kernels: *-amd64 6.12-arm64 7.*-arm64
+# ci: none
+# Classifies the whole running kernel, for tests/host/stack_arguments.sh to check.
+
+insmod /lprof.ko
+lprofctl list functions >all.txt
+lprofctl list functions --hook trampoline >classified.txt
+equal 'every function is either hooked or named as left out' \
+	"$(sed 's/^# //; s/:* .*//' classified.txt | sort -u | md5sum)" "$(sort -u all.txt | md5sum)"
+at_most 'fewer than one in a hundred is left out' "$(grep -c '^#' classified.txt)" $(($(wc -l <all.txt) / 100))
+matches 'the clone of link_path_walk is hooked' "$(grep link_path_walk classified.txt)" '^link_path_walk'
+keep classified.txt

@@ -1,0 +1,300 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Checks the output of "lprofctl list functions --hook trampoline" against the compiler's word.
+ *
+ * Usage: stackargs VMLINUX <LISTING
+ *
+ * It knows no BTF and no instruction. It reads from DWARF where each
+ * function keeps its values: one at or above the canonical frame address is in the caller's frame,
+ * and so is a stack argument. It prints each function that has more of them than are copied, and
+ * then a line of counts, and fails if there was any such function.
+ *
+ * Where the compiler has folded identical functions, DWARF gives no locations for the copies.
+ * Those get a plain upper bound from the sizes of their parameters.
+ */
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+#include <err.h>
+#include <fcntl.h>
+#include <gelf.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/macros.h"
+#include "base/map.h"
+
+#define WORD_BYTES 8
+#define VARIADIC UINT32_MAX
+
+struct kernel {
+	struct strmap addresses; /* of functions, by name */
+	struct map words; /* of stack arguments, by address */
+	struct strmap bounds; /* by name, for functions that DWARF has no code for */
+	uint64_t text_start;
+	bool arm64;
+};
+
+struct counts {
+	unsigned int hooked, bounded, without_dwarf, with_stack_arguments, wrong;
+};
+
+static union map_value *must(union map_value *value)
+{
+	if (!value)
+		errx(2, "out of memory");
+	return value;
+}
+
+static void read_symbols(Elf *elf, struct kernel *kernel)
+{
+	GElf_Shdr header;
+	GElf_Sym symbol;
+
+	kernel->arm64 = elf64_getehdr(elf)->e_machine == EM_AARCH64;
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+		if (!gelf_getshdr(section, &header) || header.sh_type != SHT_SYMTAB)
+			continue;
+		for (int i = 0; gelf_getsym(elf_getdata(section, NULL), i, &symbol); i++) {
+			const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
+
+			if (!strcmp(name, "_stext"))
+				kernel->text_start = symbol.st_value;
+			if (GELF_ST_TYPE(symbol.st_info) != STT_OBJECT)
+				must(strmap_insert(&kernel->addresses, name, NULL))->number =
+					symbol.st_value;
+		}
+	}
+}
+
+static uint64_t bytes_of(Dwarf_Die *value)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Word bytes;
+	Dwarf_Die type;
+
+	/* Only void has no size. */
+	if (!dwarf_formref_die(dwarf_attr_integrate(value, DW_AT_type, &attribute), &type) ||
+	    dwarf_aggregate_size(&type, &bytes))
+		return WORD_BYTES;
+	return bytes;
+}
+
+static uint32_t words_of_expression(Dwarf_Die *value, const Dwarf_Op *ops, size_t count)
+{
+	uint32_t words = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		int64_t offset = (int64_t)ops[i].number;
+		uint64_t bytes;
+
+		if (ops[i].atom != DW_OP_fbreg || offset < 0)
+			continue;
+		if (i + 1 == count)
+			bytes = bytes_of(value);
+		else if (ops[i + 1].atom == DW_OP_piece)
+			bytes = ops[i + 1].number;
+		else if (ops[i + 1].atom == DW_OP_deref || ops[i + 1].atom == DW_OP_deref_size)
+			bytes = 1;
+		else /* an address, such as that of the end of a local array */
+			continue;
+		words = MAX(words, (offset + bytes + WORD_BYTES - 1) / WORD_BYTES);
+	}
+	return words;
+}
+
+static uint32_t words_of_value(Dwarf_Die *value)
+{
+	Dwarf_Addr base, start, end;
+	Dwarf_Attribute location;
+	uint32_t words = 0;
+	ptrdiff_t at = 0;
+	Dwarf_Op *ops;
+	size_t count;
+
+	if (!dwarf_attr(value, DW_AT_location, &location))
+		return 0;
+	while ((at = dwarf_getlocations(&location, at, &base, &start, &end, &ops, &count)) > 0) {
+		uint32_t here = words_of_expression(value, ops, count);
+
+		words = MAX(words, here);
+	}
+	return words;
+}
+
+/*
+ * The arguments of a clone are not those of the source, and may show only as variables, or as the
+ * arguments of what is inlined in it. So all of a function's scopes count.
+ */
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static uint32_t words_of_scope(Dwarf_Die *scope)
+{
+	uint32_t words = 0;
+	Dwarf_Die child;
+
+	for (int done = dwarf_child(scope, &child); !done; done = dwarf_siblingof(&child, &child)) {
+		int tag = dwarf_tag(&child);
+		uint32_t here = 0;
+
+		if (tag == DW_TAG_formal_parameter || tag == DW_TAG_variable)
+			here = words_of_value(&child);
+		else if (tag == DW_TAG_lexical_block || tag == DW_TAG_inlined_subroutine)
+			here = words_of_scope(&child);
+		else if (tag == DW_TAG_unspecified_parameters &&
+			 dwarf_tag(scope) == DW_TAG_subprogram)
+			here = VARIADIC;
+		words = MAX(words, here);
+	}
+	return words;
+}
+
+/* Assembly and Rust have another frame base, or none. */
+static bool is_based_on_cfa(Dwarf_Die *function)
+{
+	Dwarf_Attribute base;
+	Dwarf_Op *ops;
+	size_t count;
+
+	return dwarf_attr(function, DW_AT_frame_base, &base) &&
+	       !dwarf_getlocation(&base, &ops, &count) && count == 1 &&
+	       ops->atom == DW_OP_call_frame_cfa;
+}
+
+static void read_function(Dwarf_Die *function, struct kernel *kernel)
+{
+	uint32_t words = words_of_scope(function);
+	Dwarf_Addr base, start, end;
+
+	for (ptrdiff_t at = 0; (at = dwarf_ranges(function, at, &base, &start, &end)) > 0;)
+		must(map_insert(&kernel->words, start, NULL))->number = words;
+}
+
+static uint32_t bound_of(Dwarf_Die *function, bool arm64)
+{
+	uint32_t registers = arm64 ? 8 : 6;
+	uint32_t words = dwarf_hasattr_integrate(function, DW_AT_type) &&
+			 bytes_of(function) > WORD_BYTES;
+	Dwarf_Die child;
+
+	for (int done = dwarf_child(function, &child); !done;
+	     done = dwarf_siblingof(&child, &child)) {
+		uint64_t bytes = dwarf_tag(&child) == DW_TAG_formal_parameter ? bytes_of(&child) :
+										0;
+
+		if (dwarf_tag(&child) == DW_TAG_unspecified_parameters)
+			return VARIADIC;
+		/* arm64 passes the address of a large structure, and x86-64 all of it on the stack. */
+		if (bytes > 2UL * WORD_BYTES && arm64)
+			bytes = WORD_BYTES;
+		else if (bytes > 2UL * WORD_BYTES)
+			registers = 0;
+		words += (bytes + WORD_BYTES - 1) / WORD_BYTES;
+	}
+	return words - MIN(words, registers);
+}
+
+static void read_declaration(Dwarf_Die *function, struct kernel *kernel)
+{
+	const char *name = dwarf_diename(function);
+	uint32_t words;
+	union map_value *bound;
+
+	if (!name || !strmap_find(&kernel->addresses, name))
+		return;
+	words = bound_of(function, kernel->arm64);
+	bound = must(strmap_insert(&kernel->bounds, name, NULL));
+	bound->number = MAX(bound->number, words);
+}
+
+static void read_functions(Dwarf *dwarf, struct kernel *kernel)
+{
+	Dwarf_Die unit, die;
+
+	for (Dwarf_CU *cu = NULL; !dwarf_get_units(dwarf, cu, &cu, NULL, NULL, &unit, NULL);) {
+		for (int done = dwarf_child(&unit, &die); !done;
+		     done = dwarf_siblingof(&die, &die)) {
+			if (dwarf_tag(&die) != DW_TAG_subprogram)
+				continue;
+			if (is_based_on_cfa(&die))
+				read_function(&die, kernel);
+			else if (!dwarf_hasattr(&die, DW_AT_declaration))
+				read_declaration(&die, kernel);
+		}
+	}
+}
+
+static uint64_t number_after(const char *line, const char *label)
+{
+	const char *found = strstr(line, label);
+
+	return found ? strtoull(found + strlen(label), NULL, 0) : 0;
+}
+
+/* On arm64, DWARF has a function start after its landing pad and the two words of its hook site. */
+static const union map_value *find_words(const struct kernel *kernel, uint64_t address)
+{
+	const union map_value *words = NULL;
+
+	for (uint64_t skip = 0; !words && skip <= (kernel->arm64 ? 12 : 0); skip += 4)
+		words = map_find(&kernel->words, address + skip);
+	return words;
+}
+
+static void check_line(const struct kernel *kernel, char *line, struct counts *counts)
+{
+	uint64_t offset = number_after(line, "at _stext+");
+	uint64_t copied = number_after(line, "stack words: ");
+	const union map_value *address, *words;
+
+	if (line[0] == '#' || strstr(line, ":mod:"))
+		return;
+	line[strcspn(line, " \n")] = '\0';
+	address = strmap_find(&kernel->addresses, line);
+	if (!address)
+		errx(2, "this vmlinux has no %s, so the listing is of another", line);
+	words = find_words(kernel, offset ? kernel->text_start + offset : address->number);
+	counts->hooked++;
+	if (!words) {
+		words = strmap_find(&kernel->bounds, line);
+		counts->bounded += !!words;
+	}
+	if (!words) {
+		printf("%s: no DWARF\n", line);
+		counts->without_dwarf++;
+		return;
+	}
+	counts->with_stack_arguments += words->number > 0;
+	counts->wrong += words->number > copied;
+	if (words->number == VARIADIC)
+		printf("%s: variadic\n", line);
+	else if (words->number > copied)
+		printf("%s: %" PRIu64 " words, of which %" PRIu64 " are copied\n", line,
+		       words->number, copied);
+}
+
+int main(int argc, char **argv)
+{
+	struct counts counts = { 0 };
+	struct kernel kernel = { 0 };
+	char line[1024];
+	Dwarf *dwarf;
+
+	if (argc != 2)
+		errx(2, "usage: stackargs VMLINUX <LISTING");
+	dwarf = dwarf_begin(open(argv[1], O_RDONLY), DWARF_C_READ);
+	if (!dwarf)
+		errx(2, "%s: %s", argv[1], dwarf_errmsg(-1));
+	read_symbols(dwarf_getelf(dwarf), &kernel);
+	read_functions(dwarf, &kernel);
+	dwarf_end(dwarf);
+	while (fgets(line, sizeof(line), stdin))
+		check_line(&kernel, line, &counts);
+	printf("%u hooked, %u by their sizes, %u without DWARF, %u with stack arguments, %u wrong\n",
+	       counts.hooked, counts.bounded, counts.without_dwarf, counts.with_stack_arguments,
+	       counts.wrong);
+	strmap_free(&kernel.addresses);
+	strmap_free(&kernel.bounds);
+	map_free(&kernel.words);
+	return !!counts.wrong;
+}
