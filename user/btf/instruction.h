@@ -50,7 +50,7 @@ struct isa {
 	/* Fills in a zeroed @out, whose address is set. False if the bytes are no instruction. */
 	bool (*decode)(const uint8_t *code, size_t left, struct instruction *out);
 	/*
-	 * A quick upper bound on the offsets from the stack pointer that the code refers to, or
+	 * A quick estimate of the highest offset from the stack pointer that the code refers to, or
 	 * INT64_MAX if it may use a frame pointer to look upwards.
 	 */
 	int64_t (*highest_offset)(const uint8_t *code, size_t bytes);

@@ -16,7 +16,6 @@
 #include <string.h>
 
 #include "base/macros.h"
-#include "base/map.h"
 
 #define WORD_BYTES 8
 
@@ -31,6 +30,7 @@ struct solver {
 	const struct instruction *code;
 	size_t count; /* the node of this index stands for depth 0, and is always a root */
 	struct node *nodes;
+	VEC(size_t) part_ends; /* an index after each run of instructions without a gap */
 	struct reach *reach;
 };
 
@@ -88,14 +88,35 @@ static bool runs_on(const struct instruction *instruction)
 	return instruction->flow == FLOW_NEXT || instruction->flow == FLOW_BRANCH;
 }
 
-static bool equate_sure_steps(struct solver *solver, const struct map *indexes)
+static int compare_address(const void *address, const void *instruction)
+{
+	return COMPARE(*(const uint64_t *)address,
+		       ((const struct instruction *)instruction)->address);
+}
+
+/* Gives solver->count if no instruction of the function starts there. */
+static size_t index_of(const struct solver *solver, uint64_t address)
+{
+	const struct instruction *found = NULL;
+	size_t first = 0;
+
+	vec_for_each(end, &solver->part_ends) {
+		found = found ?:
+				bsearch(&address, solver->code + first, *end - first,
+					sizeof(*found), compare_address);
+		first = *end;
+	}
+	return found ? (size_t)(found - solver->code) : solver->count;
+}
+
+static bool equate_sure_steps(struct solver *solver)
 {
 	bool consistent = equate(solver, solver->count, 0, 0);
 	int64_t depth;
 
 	for (size_t i = 0; i < solver->count; i++) {
 		const struct instruction *here = &solver->code[i];
-		const union map_value *target;
+		size_t target;
 
 		if (runs_on(here) && has_next(solver, i) && !here->loses_stack)
 			consistent &= equate(solver, i, i + 1, here->growth);
@@ -103,9 +124,9 @@ static bool equate_sure_steps(struct solver *solver, const struct map *indexes)
 			consistent &= equate(solver, i, solver->count, 0);
 		if (here->flow != FLOW_BRANCH && here->flow != FLOW_JUMP)
 			continue;
-		target = map_find(indexes, here->target);
-		consistent &= equate(solver, i, target ? target->number : solver->count, 0);
-		if (!target && !vec_add(&solver->reach->tail_calls, here->target))
+		target = index_of(solver, here->target);
+		consistent &= equate(solver, i, target, 0);
+		if (target == solver->count && !vec_add(&solver->reach->tail_calls, here->target))
 			return false;
 	}
 	/* Assembly may run on into the next symbol. */
@@ -201,14 +222,14 @@ static bool read_one_way(struct solver *solver, bool backwards)
 	return consistent;
 }
 
-static bool solve(struct solver *solver, const struct map *indexes)
+static bool solve(struct solver *solver)
 {
 	size_t bytes = (solver->count + 1) * sizeof(*solver->nodes);
 	struct node *sure = solver->nodes + solver->count + 1;
 
 	for (size_t i = 0; i <= solver->count; i++)
 		solver->nodes[i] = (struct node){ .parent = i };
-	if (!equate_sure_steps(solver, indexes))
+	if (!equate_sure_steps(solver))
 		return false;
 	memcpy(sure, solver->nodes, bytes);
 	if (!read_one_way(solver, false)) {
@@ -227,19 +248,13 @@ bool reach_measure(const struct isa *isa, const instruction_vec *code, struct re
 		.nodes = calloc(2 * (code->len + 1), sizeof(*solver.nodes)),
 		.reach = reach,
 	};
-	struct map indexes = { 0 };
 	bool ok = solver.nodes;
 
 	*reach = (struct reach){ 0 };
-	for (size_t i = 0; ok && i < code->len; i++) {
-		union map_value *index = map_insert(&indexes, code->data[i].address, NULL);
-
-		ok = index;
-		if (ok)
-			index->number = i;
-	}
-	ok = ok && solve(&solver, &indexes);
-	map_free(&indexes);
+	for (size_t i = 0; ok && i < code->len; i++)
+		ok = has_next(&solver, i) || vec_add(&solver.part_ends, i + 1);
+	ok = ok && solve(&solver);
+	vec_free(&solver.part_ends);
 	free(solver.nodes);
 	return ok;
 }
@@ -247,6 +262,13 @@ bool reach_measure(const struct isa *isa, const instruction_vec *code, struct re
 void reach_free(struct reach *reach)
 {
 	vec_free(&reach->tail_calls);
+}
+
+static bool ends_prologue(const struct isa *isa, const struct instruction *next, int64_t depth)
+{
+	return (!runs_on(next) && next->flow != FLOW_CALL) || next->loses_stack ||
+	       next->growth < 0 ||
+	       (next->sets_frame && isa->frame_is_optional && depth == WORD_BYTES);
 }
 
 bool reach_is_likely(const struct isa *isa, const uint8_t *code, size_t bytes)
@@ -259,8 +281,7 @@ bool reach_is_likely(const struct isa *isa, const uint8_t *code, size_t bytes)
 	for (size_t at = 0; at < bytes && highest >= depth + isa->first_argument;) {
 		struct instruction next = { 0 };
 
-		if (!isa->decode(code + at, bytes - at, &next) || next.flow > FLOW_CALL ||
-		    next.loses_stack || next.growth < 0)
+		if (!isa->decode(code + at, bytes - at, &next) || ends_prologue(isa, &next, depth))
 			return true;
 		if (next.base == BASE_STACK_POINTER)
 			note_reference(isa, &next, depth, &early);

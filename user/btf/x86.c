@@ -9,13 +9,11 @@
 #define WORD_BYTES 8
 #define INT3 0xcc
 #define SIB_OF_RSP 0x24 /* the byte before the displacement of disp(%rsp) */
-#define MOV_RSP_TO_RBP "\x48\x89\xe5"
+#define MAKE_FRAME "\x55\x48\x89\xe5" /* push %rbp; mov %rsp, %rbp */
 
 static bool is_register(const ZydisDecodedOperand *operand, ZydisRegister reg)
 {
-	return operand->type == ZYDIS_OPERAND_TYPE_REGISTER &&
-	       ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, operand->reg.value) ==
-		       reg;
+	return operand->type == ZYDIS_OPERAND_TYPE_REGISTER && operand->reg.value == reg;
 }
 
 static enum flow flow_of(const ZydisDecodedInstruction *in)
@@ -44,7 +42,8 @@ static bool may_name_stack(const ZydisDecodedInstruction *in)
 	if (!(in->attributes & ZYDIS_ATTRIB_HAS_MODRM))
 		return !in->raw.imm[0].is_relative;
 	return in->mnemonic == ZYDIS_MNEMONIC_PUSH || in->mnemonic == ZYDIS_MNEMONIC_POP ||
-	       in->raw.modrm.reg == 4 || (in->raw.modrm.rm | 1) == 5;
+	       (in->raw.modrm.reg == 4 && !in->raw.rex.R) ||
+	       ((in->raw.modrm.rm | 1) == 5 && !in->raw.rex.B);
 }
 
 static void describe_memory(const ZydisDecodedOperand *operand, struct instruction *out)
@@ -139,6 +138,14 @@ static bool x86_decode(const uint8_t *code, size_t left, struct instruction *out
 	return true;
 }
 
+/* %r12 has the same SIB byte. A prefix before the opcode, of one byte or two, tells it apart. */
+static bool is_based_on_r12(const uint8_t *code, const uint8_t *sib)
+{
+	ptrdiff_t back = sib - code >= 4 && sib[-3] == 0x0f ? 4 : 3;
+
+	return sib - code >= back && (sib[-back] & 0xf1) == 0x41;
+}
+
 /* It looks at bytes, not instructions, so a constant that resembles an operand counts too. */
 static int64_t x86_highest_offset(const uint8_t *code, size_t bytes)
 {
@@ -146,7 +153,7 @@ static int64_t x86_highest_offset(const uint8_t *code, size_t bytes)
 	int64_t highest = 0;
 
 	for (const uint8_t *at = code; (at = memchr(at, 0xe5, end - at)); at++) {
-		if (at - code >= 2 && !memcmp(at - 2, MOV_RSP_TO_RBP, strlen(MOV_RSP_TO_RBP)))
+		if (at - code >= 3 && !memcmp(at - 3, MAKE_FRAME, strlen(MAKE_FRAME)))
 			return INT64_MAX;
 	}
 	for (const uint8_t *sib = code; (sib = memchr(sib, SIB_OF_RSP, end - sib)); sib++) {
@@ -157,7 +164,8 @@ static int64_t x86_highest_offset(const uint8_t *code, size_t bytes)
 			offset = sib[1] < 0x80 ? sib[1] : 0;
 		else if (mod_and_rm == 0x84 && end - sib > 4)
 			memcpy(&offset, sib + 1, sizeof(offset));
-		highest = MAX(highest, offset);
+		if (offset > highest && !is_based_on_r12(code, sib))
+			highest = offset;
 	}
 	return highest;
 }
