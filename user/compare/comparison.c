@@ -147,6 +147,8 @@ const char *comparison_mismatch(const struct comparison *comparison)
 		return "only one side is estimated from samples, so some changes come from the method; record both alike";
 	if (uneven & (TRACE_FILTERED | TRACE_PRUNED))
 		return "only some of the traces were narrowed with -f, -n, -g or --depth, so what they left out looks like a change; record all alike";
+	if (uneven & TRACE_USER_STACKS)
+		return "only some of the traces have user stacks, so their call paths differ throughout; record all alike";
 	if (uneven & TRACE_SOME_TASKS)
 		return "only some of the traces have every task, so the other tasks' work looks like a change; record all alike";
 	return NULL;

@@ -32,7 +32,7 @@ static double movable(const struct level *level, const struct branch *branch, in
 	const struct diff_node *node = branch->node, *caller = level->caller->node;
 	double self = fmax(node->self[side], 0);
 
-	if (node->present[!side] || pair_function(node->pair)->kind == PROFILE_FUNCTION_ROOT)
+	if (node->present[!side] || !profile_is_kernels(pair_function(node->pair)))
 		return 0;
 	if (node->pair->match && !node->bypassed &&
 	    !(node->counted[side] && node->calls[side] >= ROUTINE * caller->calls[side]))
@@ -102,7 +102,7 @@ void moves_find(struct level *level)
 	bool one_sided = !caller->present[BEFORE] || !caller->present[AFTER];
 	double wanted = 0;
 
-	if (pair_function(caller->pair)->kind == PROFILE_FUNCTION_ROOT ||
+	if (!profile_is_kernels(pair_function(caller->pair)) ||
 	    (one_sided && !caller->moved && !caller->bypassed))
 		return;
 	/* Code that went from one callee to a new one passes through the caller. */

@@ -66,7 +66,9 @@ static const char *base_name(const struct profile_function *function, char *base
 		function_syscall(function->name, function->aliases, function->alias_count);
 
 	base[0] = '\0';
-	if (call)
+	if (profile_is_user(function))
+		text_append(base, room, "user:%s", function->name);
+	else if (call)
 		text_append(base, room, GLOB_SYSCALL "%s", call);
 	else
 		text_copy(base, room, function->name);

@@ -164,7 +164,7 @@ static bool consider_children(struct search *search, const struct diff_node *cal
 		int side = node->present[AFTER] ? AFTER : BEFORE;
 
 		if (!node->pair->match && count[side] < MOST_SIBLINGS &&
-		    pair_function(node->pair)->kind != PROFILE_FUNCTION_ROOT)
+		    profile_is_kernels(pair_function(node->pair)))
 			lone[side][count[side]++] = node;
 	}
 	for (unsigned int i = 0; i < count[BEFORE] * count[AFTER]; i++) {

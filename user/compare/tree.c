@@ -151,9 +151,10 @@ static double turned_up(const struct openings *openings, const struct level *lev
 	return sum;
 }
 
-static bool is_root(const struct profile_node *path)
+/* No compiler has put a root or a user function between two of the kernel's, or taken one out. */
+static bool is_fixed(const struct profile_node *path)
 {
-	return path->function->kind == PROFILE_FUNCTION_ROOT;
+	return !profile_is_kernels(path->function);
 }
 
 /* May add further strays. */
@@ -166,7 +167,7 @@ static bool place_stray(struct aligner *aligner, struct level *level,
 	double callees =
 		level_cost(level, BEFORE, stray, true) - level_cost(level, BEFORE, stray, false);
 
-	if ((branch && branch->after) || is_root(stray))
+	if ((branch && branch->after) || is_fixed(stray))
 		return attach(aligner, level, stray);
 	if (opening) {
 		opening->branch->node->bypassed = true;
@@ -191,7 +192,7 @@ static bool place_strays(struct aligner *aligner, struct level *level, node_vec 
 
 	for (size_t i = 0; good && i < level->branches.len; i++) {
 		struct branch *branch = level->branches.data[i];
-		bool is_new = !branch->node->present[BEFORE] && !is_root(branch->after);
+		bool is_new = !branch->node->present[BEFORE] && !is_fixed(branch->after);
 
 		good = openings_add(&openings, level, branch, branch->after,
 				    is_new ? MOST_BYPASSED : 0);

@@ -30,8 +30,8 @@ static bool list_modules(struct debuginfo *debuginfo, const struct profile *prof
 	for (size_t i = 0; i < profile->function_count; i++) {
 		struct debuginfo_module module = { .name = profile->functions[i]->module };
 
-		if (*module.name && !module_find(debuginfo, module.name) &&
-		    !vec_add(&debuginfo->modules, module))
+		if (*module.name && !profile_is_user(profile->functions[i]) &&
+		    !module_find(debuginfo, module.name) && !vec_add(&debuginfo->modules, module))
 			return false;
 	}
 	return true;
@@ -182,7 +182,7 @@ unsigned int debuginfo_lines(struct debuginfo *debuginfo, const struct profile_f
 						      NULL;
 	struct image_symbol symbol;
 
-	if (!module || !module->image ||
+	if (!module || !module->image || profile_is_user(function) ||
 	    !image_find(module->image, function->name, function->ordinal, &symbol))
 		return 0;
 	return image_lines(module->image, &symbol, offset, lines);

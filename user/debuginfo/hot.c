@@ -47,6 +47,11 @@ static struct hot_line *line_at(struct finder *finder, const struct profile_samp
 	return value ? value->pointer : NULL;
 }
 
+bool hot_line_is_kernels(const struct hot_line *line)
+{
+	return line->function->id != ROOT_USER && !profile_is_user(line->function);
+}
+
 static const struct hot_line *add_sample(struct finder *finder, const struct profile_sample *sample)
 {
 	union map_value *value = map_insert(
@@ -59,7 +64,7 @@ static const struct hot_line *add_sample(struct finder *finder, const struct pro
 	if (line) {
 		line->samples += sample->count;
 		line->weight += sample->weight;
-		if (sample->function->id != ROOT_USER)
+		if (hot_line_is_kernels(line))
 			finder->hot->weight += sample->weight;
 	}
 	return line;

@@ -27,4 +27,7 @@ bool hot_lines_find(struct hot_lines *hot, const struct profile *profile,
 		    struct debuginfo *debuginfo);
 void hot_lines_release(struct hot_lines *hot);
 
+/* Its samples did not fall in user space. */
+bool hot_line_is_kernels(const struct hot_line *line);
+
 #endif

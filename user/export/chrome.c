@@ -30,6 +30,7 @@ struct chrome {
 	struct map cpus; /* trace and CPU to its track */
 	uint32_t spare_id, idle_process, cpu_process;
 	int64_t arrows; /* so far */
+	bool focused; /* on some functions, whose calls are then the outermost slices */
 	bool started;
 	int failure; /* an errno value */
 };
@@ -207,6 +208,45 @@ static void chrome_put_costs(struct chrome *out, uint32_t cpu, bool complete,
 	}
 }
 
+static void chrome_put_values(struct chrome *out, const struct call_values *values)
+{
+	struct value_text value;
+	uint32_t count = 0;
+
+	for (; values_argument(values, count, &value); count++) {
+		if (!count)
+			json_open(&out->json, "arguments", JSON_ARRAY);
+		json_string(&out->json, NULL, value.text);
+	}
+	if (count)
+		json_close(&out->json);
+	if (!values_result(values, &value))
+		return;
+	if (value.is_number)
+		json_number(&out->json, "retval", value.number);
+	else
+		json_string(&out->json, "retval", value.text);
+	if (values_error(values))
+		json_string(&out->json, "error", values_error_name(values_error(values)));
+}
+
+static void chrome_put_frames(struct json *json, const struct backtrace *stack)
+{
+	if (stack->caller)
+		chrome_put_frames(json, stack->caller);
+	json_string(json, NULL, stack->function->name);
+}
+
+/* It is known at one moment only, so its functions cannot be slices. */
+static void chrome_put_user_stack(struct chrome *out, const struct backtrace *stack)
+{
+	if (!stack)
+		return;
+	json_open(&out->json, "user_stack", JSON_ARRAY);
+	chrome_put_frames(&out->json, stack);
+	json_close(&out->json);
+}
+
 static int chrome_completed(void *context, const struct observed_call *call)
 {
 	struct chrome *out = context;
@@ -225,6 +265,10 @@ static int chrome_completed(void *context, const struct observed_call *call)
 		chrome_put_time(out, "dur", track->earliest_ns - call->start_ns);
 	}
 	chrome_put_costs(out, call->at.cpu, call->complete, call->cost);
+	if (call->values)
+		chrome_put_values(out, call->values);
+	if (!call->depth || (call->selected && out->focused))
+		chrome_put_user_stack(out, call->user_stack);
 	json_close(&out->json);
 	return chrome_end_event(out);
 }
@@ -242,6 +286,7 @@ static int chrome_event(void *context, const struct observed_event *event)
 	json_string(&out->json, "cat", "event");
 	json_open(&out->json, "args", JSON_OBJECT);
 	json_string(&out->json, "fields", event_describe(event->hit, text));
+	chrome_put_user_stack(out, event->user_stack);
 	json_close(&out->json);
 	return chrome_end_event(out);
 }
@@ -410,6 +455,7 @@ static int chrome_write(struct export_job *job, struct error *err)
 	struct chrome out = {
 		.stream = job->stream,
 		.json.out = &out.event,
+		.focused = job->options.selection.function_count,
 		.spare_id = CHROME_FIRST_SPARE_ID,
 	};
 	const struct profile_observer observer = {

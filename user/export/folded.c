@@ -24,7 +24,10 @@ static void folded_put_path(const struct export_tree *tree, const struct profile
 		folded_put_path(tree, node->parent, stream);
 		putc_unlocked(';', stream);
 	}
-	folded_put_label(tree->labels[node->function->index], stream);
+	/* Its place, before all of the kernel's, says enough of a user function. */
+	folded_put_label(profile_is_user(node->function) ? node->function->name :
+							   tree->labels[node->function->index],
+			 stream);
 }
 
 static int folded_put_tree(struct export_tree *tree, FILE *stream, struct error *err)

@@ -54,6 +54,8 @@ void html_open_function(struct html *html, const struct profile_function *functi
 	json_string(html->json, "name", function_numbered_name(function).text);
 	json_string(html->json, "module", function->module);
 	json_flag(html->json, "root", function->kind == PROFILE_FUNCTION_ROOT);
+	if (profile_is_user(function))
+		json_flag(html->json, "user", true);
 	if (html->profile->narrow && !html->job->options.selection.function_count &&
 	    function->brackets_irq)
 		json_flag(html->json, "last", true);

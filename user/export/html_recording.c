@@ -174,6 +174,7 @@ static void side_add_trace_facts(struct side *side, const struct profile_source 
 		strftime(text, sizeof(text), "%F %T UTC", &parts);
 	html_add_fact(html, "Date", text);
 	html_add_fact(html, "Command", info->options);
+	html_add_fact(html, "Hooked by", info->hook);
 	if (source > side->profile->sources && is_same_machine(info, &source[-1].trace->info))
 		return;
 	html_add_fact(html, "Host", info->host);

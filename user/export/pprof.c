@@ -16,9 +16,13 @@
 #include "pprof.pb-c.h"
 #include "trace/reader.h"
 
-#define PPROF_MAPPING_ID 1
 #define GZIP_WINDOW_BITS (16 + MAX_WBITS)
 #define GZIP_MEMORY_LEVEL 8
+
+enum pprof_mapping {
+	MAPPING_KERNEL = 1,
+	MAPPING_USER,
+};
 
 struct pprof {
 	const struct export_tree *tree;
@@ -91,24 +95,35 @@ static void pprof_put_metric(struct pprof *out, unsigned int index)
 	pprof_put(out, &part);
 }
 
+static void pprof_put_mapping(struct pprof *out, enum pprof_mapping id, const char *file)
+{
+	Pprof__Profile part = PPROF__PROFILE__INIT;
+	Pprof__Mapping mapping = PPROF__MAPPING__INIT;
+
+	mapping.id = id;
+	mapping.file_text = pprof_put_string(out, file);
+	mapping.has_functions = true;
+	mapping.has_files = mapping.has_lines = mapping.has_inlined = id == MAPPING_KERNEL &&
+								      out->tree->has_lines;
+	part.n_mappings = 1;
+	part.mappings = (Pprof__Mapping *[]){ &mapping };
+	pprof_put(out, &part);
+}
+
 static void pprof_put_header(struct pprof *out)
 {
 	const struct profile *profile = out->tree->profile;
 	const struct trace_info *info = &profile->sources[0].trace->info;
 	Pprof__Profile part = PPROF__PROFILE__INIT;
-	Pprof__Mapping mapping = PPROF__MAPPING__INIT;
 	char comment[80];
 
 	pprof_put_string(out, "");
 	for (unsigned int i = 0; i < profile->metric_count; i++)
 		pprof_put_metric(out, i);
 
-	mapping.id = PPROF_MAPPING_ID;
-	mapping.file_text = pprof_put_string(out, "[kernel.kallsyms]");
-	mapping.has_functions = true;
-	mapping.has_files = mapping.has_lines = mapping.has_inlined = out->tree->has_lines;
-	part.n_mappings = 1;
-	part.mappings = (Pprof__Mapping *[]){ &mapping };
+	pprof_put_mapping(out, MAPPING_KERNEL, "[kernel.kallsyms]");
+	if (profile->has_user_stacks)
+		pprof_put_mapping(out, MAPPING_USER, "[user]");
 
 	snprintf(comment, sizeof(comment), "lprof: %s, %" PRIu64 " records lost",
 		 profile->calibrated ? "calibrated" : "raw", profile->quality.lost_records);
@@ -137,13 +152,14 @@ static void pprof_put_name(struct pprof *out, uint64_t id, const char *name, con
 }
 
 /* A location has no address: that would give KASLR away. */
-static void pprof_put_location(struct pprof *out, uint64_t id, Pprof__Line **lines, size_t count)
+static void pprof_put_location(struct pprof *out, uint64_t id, enum pprof_mapping mapping,
+			       Pprof__Line **lines, size_t count)
 {
 	Pprof__Profile part = PPROF__PROFILE__INIT;
 	Pprof__Location location = PPROF__LOCATION__INIT;
 
 	location.id = id;
-	location.mapping_id = PPROF_MAPPING_ID;
+	location.mapping_id = mapping;
 	location.n_lines = count;
 	location.lines = lines;
 	part.n_locations = 1;
@@ -161,7 +177,9 @@ static void pprof_put_function(struct pprof *out, const struct profile_function 
 	line.line = start->line;
 	pprof_put_name(out, line.function_id, out->tree->labels[function->index],
 		       start->file ?: function->module, start->line);
-	pprof_put_location(out, line.function_id, (Pprof__Line *[]){ &line }, 1);
+	pprof_put_location(out, line.function_id,
+			   profile_is_user(function) ? MAPPING_USER : MAPPING_KERNEL,
+			   (Pprof__Line *[]){ &line }, 1);
 }
 
 /* A line has no file but its function's, so a name in another file is another function. */
@@ -207,7 +225,7 @@ static void pprof_put_hot_line(struct pprof *out, const struct hot_line *hot)
 								 line->file);
 	}
 	if (hot->depth)
-		pprof_put_location(out, pprof_hot_id(out, hot), list, hot->depth);
+		pprof_put_location(out, pprof_hot_id(out, hot), MAPPING_KERNEL, list, hot->depth);
 }
 
 static void pprof_put_sample(struct pprof *out, const struct profile_node *node, uint64_t location,

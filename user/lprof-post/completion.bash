@@ -30,6 +30,7 @@ _lprof_post() {
 	--view | -v) names=$(_lprof_post_section "$1" Views) ;;
 	--format | -F) names=$(_lprof_post_section "$1" Formats) ;;
 	--sort | -s) names=$(_lprof_post_sorts "$1") ;;
+	--by) names='retval cgroup comm pid tgid ns_pid ns_tgid event arg1 arg2 arg3 arg4 arg5 arg6' ;;
 	--statistic) names='mean p99 total calls' ;;
 	--metric | -m) names='ns latency blocked runnable cycles instructions cache-misses branch-misses page-faults' ;;
 	*) [[ $word != -* ]] || names=$("$1" --help | sed -n 's/^  ... \(--[-a-z]*\) .*/\1/p') ;;

@@ -21,6 +21,8 @@ static const char examples[] =
 	"  lprof-post -c --view callers --function kfree         who calls it?\n"
 	"  lprof-post -c --view slowest -f syscall:fsync         why was one slow?\n"
 	"  lprof-post -c --view waits                            who waits for whom?\n"
+	"  lprof-post -c --view spans --span A,B --by arg1       what did each cost?\n"
+	"  lprof-post --view errors -f syscall:openat            why did it fail?\n"
 	"  lprof-post -c --view diff old.bin new.bin             did my patch help?\n"
 	"  lprof-post -c --format html -o profile.html           a flame graph\n"
 	"\n"

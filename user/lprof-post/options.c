@@ -48,6 +48,7 @@ TAKE_SIMPLY(metric, replay.metric, text)
 TAKE_SIMPLY(source, view_options.source, true)
 TAKE_SIMPLY(vmlinux, view_options.debuginfo.vmlinux, text)
 TAKE_SIMPLY(focus, replay.selection.focus, true)
+TAKE_SIMPLY(failed, replay.selection.failed, true)
 TAKE_SIMPLY(from_mark, replay.selection.from_mark, text)
 TAKE_SIMPLY(until_mark, replay.selection.until_mark, text)
 
@@ -351,7 +352,8 @@ const struct option_spec option_specs[] = {
 	{ "ns-pid", 0, 0, "PID,...", "as --pid, in each task's own PID namespace (*)",
 	  take_ns_pid },
 	{ "span", 0, 0, "BEGIN,END", "each task between these two events", take_span },
-	{ "key", 0, 0, "FIELD=GLOB", "only the spans that begin with this value", take_key },
+	{ "key", 0, 0, "FIELD=GLOB", "only the spans, or else calls, with this value", take_key },
+	{ "failed", 0, 0, NULL, "only the calls that return an error", take_failed },
 	{ "cpu", 'C', 0, "CPUS", "these CPUs, such as 0,2-5 (*)", take_cpu },
 	{ "from", 0, 0, "TIME", "from this long after the start: 1.5s, 20ms", take_from },
 	{ "until", 0, 0, "TIME", "until this long after the start", take_until },
@@ -376,7 +378,7 @@ const struct option_spec option_specs[] = {
 	{ "view", 'v', 0, "VIEW", "what to report (default: flat)", take_view },
 	{ "format", 'F', 0, "FORMAT", "how to write it (default: text)", take_format },
 	{ "output", 'o', 0, "FILE", "write to FILE, whole or not at all", take_output },
-	{ "by", 0, VIEW_BY, "FIELD", "events, spans, tasks: a row for each value", take_by },
+	{ "by", 0, VIEW_BY, "FIELD", "flat, tasks, events, spans: a row for each value", take_by },
 	{ "sort", 's', 0, "KEY", "order the rows; the keys are below", take_sort },
 	{ "top", 'n', VIEW_TOP, "N", "only the first N rows; 0 for all", take_top },
 	{ "min-percent", 0, VIEW_MIN_PERCENT, "PERCENT",

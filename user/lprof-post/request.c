@@ -76,8 +76,8 @@ static int request_check_selection(struct request *request, struct error *err)
 		return error_usage(err, "--until must be later than --from");
 	if (selection->focus && !selection->function_count)
 		return error_usage(err, "--focus needs --function to say on what");
-	if (*selection->key.name && !selection->span_begin)
-		return error_usage(err, "--key needs --span to say of what");
+	if (*selection->key.name && !selection->span_begin && !selection->function_count)
+		return error_usage(err, "--key needs --span or --function to say of what");
 	return 0;
 }
 
@@ -138,6 +138,10 @@ static int request_check_grouping(struct request *request, enum profile_grouping
 	if (groups == PROFILE_GROUPS_SPANS && !replay->selection.span_begin)
 		return error_usage(err, "%s needs --span BEGIN,END",
 				   request->view ? "--view spans" : "--by");
+	if (groups == PROFILE_GROUPS_CALLS && !request->functions.len)
+		return error_usage(
+			err,
+			"--by needs --function, whose argument or retval it names; or --view events, spans or tasks");
 	replay->groups = *replay->by.name ? groups : PROFILE_GROUPS_NOTHING;
 	if (replay->groups == PROFILE_GROUPS_TASKS &&
 	    (key_task_find(replay->by.name) < 0 || replay->by.form == KEY_LOG2))
@@ -220,6 +224,8 @@ int request_parse(struct request *request, int argc, char **argv, struct error *
 		request->view = request->before_count ? &view_diff : views[0];
 	if (request->view == &view_tree && request->before_count)
 		request->view = &view_tree_diff;
+	if (request->view == &view_flat && request->given & VIEW_BY)
+		request->view = &view_flat_keys;
 	return request_check_view(request, err);
 }
 

@@ -15,6 +15,7 @@
 #define LEAST_JUDGED_NS 2e9
 /* The share of the total that hooks can have added beyond what is subtracted. */
 #define SWAMPED 0.1
+#define NAMED_LEFT_OUT 3
 #define MANY_INCOMPLETE 0.01
 
 struct listener {
@@ -65,6 +66,7 @@ static const struct quality_count {
 	{ COUNT(incomplete_spans), CAVEAT_NOTE,
 	  "spans without an end, which last until their task's next one (in totals, not in counts or means)" },
 	{ COUNT(unbegun_spans), CAVEAT_NOTE, "ends of spans whose begin is not in the trace" },
+	{ COUNT(chosen_calls), CAVEAT_NOTE, NULL },
 	{ COUNT(uncounted_periods), CAVEAT_WARNING,
 	  "periods past the limit, whose calls are left out of the counts" },
 	{ COUNT(samples), CAVEAT_NOTE, NULL },
@@ -164,6 +166,22 @@ static void say_trace(const struct listener *listener, const struct trace *trace
 	if (trace->info.flags & TRACE_NO_TIMESTAMPS)
 		say(listener, CAVEAT_NOTE,
 		    "%s: without timestamps, the time between calls is unknown", trace->name);
+}
+
+static void say_left_out(const struct listener *listener, const struct trace *trace)
+{
+	char names[256] = "";
+	uint64_t count = 0;
+
+	vec_for_each(symbol, &trace->symbols) {
+		if (symbol->flags & LPROF_SYMBOL_LEFT_OUT && count++ < NAMED_LEFT_OUT)
+			TEXT_ADD(names, "%s%s", count > 1 ? ", " : "", symbol->name);
+	}
+	if (count)
+		say(listener, CAVEAT_NOTE,
+		    "%s: functions that the trampoline left out, whose cost is their callers': %s (%s%s); 'lprofctl list functions --hook trampoline' says why",
+		    trace->name, count_of(count).text, names,
+		    count > NAMED_LEFT_OUT ? ", ..." : "");
 }
 
 static void say_borrowed(const struct listener *listener, const struct profile *profile)
@@ -313,8 +331,10 @@ static void say_all(const struct listener *listener, const struct profile *profi
 	uint64_t count;
 
 	say_lost_records(listener, profile);
-	for (size_t i = 0; i < profile->source_count; i++)
+	for (size_t i = 0; i < profile->source_count; i++) {
 		say_trace(listener, profile->sources[i].trace);
+		say_left_out(listener, profile->sources[i].trace);
+	}
 	say_borrowed(listener, profile);
 	say_swamped(listener, profile);
 	say_user_stacks(listener, quality);

@@ -29,5 +29,9 @@ struct label function_numbered_name(const struct profile_function *function)
 
 struct label function_label(const struct profile_function *function)
 {
+	/* User code without a name is "libc.so.6+0x276d0". */
+	if (profile_is_user(function) && text_starts_with(function->name, function->module) &&
+	    function->name[strlen(function->module)] == '+')
+		return label_spell(function, false);
 	return label_spell(function, *function->module && strcmp(function->module, "vmlinux") != 0);
 }

@@ -80,8 +80,10 @@ static int live_init(struct live *live, const struct live_source *source,
 	const struct profile_selection *selection = &options->selection;
 
 	if (options->observer || selection->from_ns || selection->until_ns ||
-	    selection->from_mark || selection->until_mark || selection->span_begin)
-		return error_usage(err, "a live profile can have no observer, time range or span");
+	    selection->from_mark || selection->until_mark || selection_needs_survey(selection))
+		return error_usage(
+			err,
+			"a live profile can have no observer, and cannot select by time, span or value");
 	live->consumer = (struct consumer){ .side = live_side,
 					    .records = live_records,
 					    .flush = live_flush };

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "replay/replay.h"
+
 static const struct profile_metric wait_metrics[] = {
 	{ "latency", PROFILE_METRIC_NS, WAIT_COLUMN_ALL },
 	{ "blocked", PROFILE_METRIC_NS, WAIT_COLUMN_BLOCKED },
@@ -124,8 +126,13 @@ int metrics_choose(struct builder *builder, struct error *err)
 	for (size_t i = 0; i < profile->source_count; i++)
 		profile->calibrated |= profile->sources[i].trace->info.budget > 0;
 	profile->has_wakeups = true;
-	for (size_t i = 0; i < profile->source_count; i++)
-		profile->has_wakeups &= !!(profile->sources[i].trace->info.flags & TRACE_WAKEUPS);
+	for (size_t i = 0; i < profile->source_count; i++) {
+		const struct trace_info *info = &profile->sources[i].trace->info;
+
+		profile->has_wakeups &= !!(info->flags & TRACE_WAKEUPS);
+		profile->has_user_stacks |= !!(info->flags & TRACE_USER_STACKS);
+		profile->has_values |= replay_may_have_values(info);
+	}
 
 	metrics_offer(profile, "ns", PROFILE_METRIC_NS);
 	metrics_offer(profile, "cycles",

@@ -13,6 +13,7 @@
 #include "profile/profile.h"
 #include "replay/event_text.h"
 #include "replay/facts.h"
+#include "replay/values.h"
 
 /* Where and when something happened. */
 struct observed_place {
@@ -30,6 +31,11 @@ struct observed_call {
 	const struct profile_function *function;
 	uint32_t depth; /* the task's open calls around it, reported or not */
 	bool inside; /* it is, or is called by, a selected function */
+	/*
+	 * Its function is selected, or it is the outermost call under a selected user function. Where
+	 * calls are selected by their values, it has those too.
+	 */
+	bool selected;
 	bool *expand; /* see profile_observer.outermost */
 	const struct backtrace *user_stack; /* beneath the task's outermost call, or NULL */
 
@@ -41,6 +47,8 @@ struct observed_call {
 	struct profile_off_cpu off;
 	uint32_t invalid; /* bit m: metric m misses a stretch */
 	const struct profile_cost *cost; /* per metric */
+	const struct call_values *values; /* NULL if the trace has none */
+	const struct backtrace *backtrace; /* with paths, if it may have returned an error */
 };
 
 struct observed_event {
@@ -50,7 +58,7 @@ struct observed_event {
 	const char
 		*key; /* with PROFILE_GROUPS_EVENTS, if it has one; it lasts as the profile does */
 	const struct backtrace *user_stack; /* or NULL */
-	const struct backtrace *backtrace; /* with event_paths: that and its open calls */
+	const struct backtrace *backtrace; /* with paths: that and its open calls */
 	uint32_t depth; /* as a call made at this point would have */
 	bool inside;
 };
@@ -115,7 +123,7 @@ struct profile_observer {
 	 * set *expand.
 	 */
 	bool outermost;
-	bool event_paths; /* event() wants backtraces, which last as long as the profile */
+	bool paths; /* events and errors are to have backtraces, which last as long as the profile */
 	int64_t long_call_ns; /* the least wall time for long_call() */
 
 	/* Before the rest. Only calibrated, the metrics and the sources' traces are set. */

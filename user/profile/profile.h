@@ -131,6 +131,17 @@ struct profile_function {
 	int64_t calls_uncertainty;
 };
 
+static inline bool profile_is_user(const struct profile_function *function)
+{
+	return function->kind == PROFILE_FUNCTION_USER;
+}
+
+/* It is neither a root nor a frame of a user stack. */
+static inline bool profile_is_kernels(const struct profile_function *function)
+{
+	return function->kind < PROFILE_FUNCTION_ROOT;
+}
+
 /* A call path. Children come in descending order of their total in profile.metric. */
 struct profile_node {
 	const struct profile_function *function;
@@ -255,6 +266,7 @@ struct profile {
 	/* A filter has left the work of interrupts unhooked, so it all counts for their brackets. */
 	bool narrow;
 	bool has_wakeups; /* in all of its traces, so that waits split into blocked and runnable */
+	bool has_user_stacks, has_values; /* some of its traces do, or may */
 	struct profile_metric metrics[PROFILE_MAX_METRICS]; /* those that all traces have */
 	unsigned int metric_count;
 	unsigned int metric; /* the index of options.metric */
@@ -310,7 +322,8 @@ struct profile_selection {
 	size_t cpu_count;
 
 	const char *span_begin, *span_end; /* events; both or neither is NULL */
-	struct key_rule key; /* of the spans */
+	struct key_rule key; /* of the spans, or without any, of the selected functions' calls */
+	bool failed; /* only those of their calls that return an error */
 
 	int64_t from_ns, until_ns; /* until_ns 0: to the end */
 	/* The first marker with this text, and the first after it with that one. May be NULL. */
@@ -323,6 +336,7 @@ enum profile_grouping {
 	PROFILE_GROUPS_EVENTS,
 	PROFILE_GROUPS_SPANS,
 	PROFILE_GROUPS_TASKS,
+	PROFILE_GROUPS_CALLS,
 };
 
 /* The strings must outlive the profile. */
@@ -336,6 +350,7 @@ struct profile_options {
 	bool sample_offsets; /* give each sampled instruction a row of its own */
 	const char *metric; /* for histograms and the order of rows; NULL: the first sum, or ns */
 	bool hooked_calls; /* of a sampled trace, only the calls that were hooked will be shown */
+	bool needs_retvals; /* it is an error if a trace lacks them */
 	bool no_histograms; /* a sixth faster, for those who show no percentiles */
 	const char *const *sums; /* "SYSTEM:EVENT.FIELD" or "EVENT.FIELD": a metric of that name */
 	size_t sum_count;

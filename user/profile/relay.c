@@ -91,6 +91,7 @@ static int relay_call(struct relay *relay, const struct replay_call *from,
 		.function = &function->row,
 		.depth = from->depth,
 		.inside = from->inside,
+		.selected = from->selected,
 		.expand = from->expand,
 		.user_stack = from->user_stack,
 	};
@@ -147,6 +148,8 @@ static int relay_completed(void *context, const struct replay_call *from)
 	call.off = relay_off_cpu(relay, &from->off);
 	call.invalid = from->invalid ? source_metric_mask(&relay->source, from->invalid) : 0;
 	call.cost = cost;
+	call.values = from->values;
+	call.backtrace = from->backtrace;
 	return relay->status = relay->observer->completed(relay->observer->context, &call);
 }
 
@@ -296,7 +299,7 @@ struct replay_observer relay_subscribe(struct relay *relay)
 	return (struct replay_observer){
 		.context = relay,
 		.outermost = wants->outermost,
-		.event_paths = wants->event_paths,
+		.paths = wants->paths,
 		.long_call_ticks = relay_round((double)wants->long_call_ns / relay->source.tick_ns),
 		.began = relay_began,
 		.entered = wants->entered ? relay_entered : NULL,

@@ -153,6 +153,24 @@ static int verify_spans(const struct builder *builder, struct error *err)
 			 selection->span_begin);
 }
 
+static int verify_chosen(const struct builder *builder, struct error *err)
+{
+	const struct profile_selection *selection = &builder->options->selection;
+	const struct key_rule *key = &selection->key;
+	bool by_key = *key->name && !selection->span_begin, any = !selection->function_count;
+
+	/* If no function matches, that is the better thing to say. */
+	vec_for_each(function, &builder->functions->by_id)
+		any |= (*function)->selected;
+	if (!any || builder->profile.quality.chosen_calls || !(by_key || selection->failed))
+		return 0;
+	if (by_key)
+		return error_set(err, "no %scall's %s matches '%s'; --by %s lists the values",
+				 selection->failed ? "failed " : "", key->name, key->glob,
+				 key->name);
+	return error_set(err, "no call of the selected functions returned an error");
+}
+
 static int verify_comm(const struct builder *builder, const char *glob, struct error *err)
 {
 	struct suggest near = { .wanted = glob };
@@ -207,7 +225,7 @@ int selection_verify(const struct builder *builder, struct error *err)
 	if (selection->may_miss)
 		return 0;
 	if (verify_range(builder, err) || verify_spans(builder, err) ||
-	    verify_containers(builder, err))
+	    verify_chosen(builder, err) || verify_containers(builder, err))
 		return -1;
 	for (size_t i = 0; i < selection->comm_count; i++) {
 		if (verify_comm(builder, selection->comms[i], err))
@@ -247,6 +265,8 @@ struct selection_words selection_describe(const struct profile_selection *select
 	if (selection->span_begin)
 		TEXT_ADD(line.text, "; spans from %s to %s", selection->span_begin,
 			 selection->span_end);
+	if (selection->failed)
+		TEXT_ADD(line.text, "; failed calls");
 	if (*selection->key.name)
 		TEXT_ADD(line.text, "; %s is %s", selection->key.name, selection->key.glob);
 	if (selection->cpu_count)

@@ -22,6 +22,11 @@ struct selection_words {
 struct selection_words selection_describe(const struct profile_selection *selection,
 					  bool by_function);
 
+static inline bool selection_needs_survey(const struct profile_selection *selection)
+{
+	return selection->span_begin || *selection->key.name || selection->failed;
+}
+
 /* Whether only the selected functions and their callees are kept. */
 static inline bool selection_focuses(const struct profile_selection *selection)
 {

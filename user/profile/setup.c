@@ -43,6 +43,30 @@ static int setup_events(struct event_table *events, const struct profile_options
 	return 0;
 }
 
+static int setup_values(struct replay_config *config, const struct profile_options *options,
+			struct error *err)
+{
+	const struct profile_selection *selection = &options->selection;
+
+	config->failed_calls = selection->failed;
+	if (*selection->key.name && !selection->span_begin)
+		config->call_key = &selection->key;
+	if (options->groups == PROFILE_GROUPS_CALLS)
+		config->call_by = &options->by;
+	if (!(config->info->flags & TRACE_RETVALS) &&
+	    (options->needs_retvals || selection->failed ||
+	     (config->call_key && !strcmp(config->call_key->name, VALUES_RESULT)) ||
+	     (config->call_by && !strcmp(config->call_by->name, VALUES_RESULT))))
+		return error_set(err, "%s has no return values; record it with lprofctl --retval",
+				 config->name);
+	if (config->sampled && (config->failed_calls || config->call_key) && !options->hooked_calls)
+		return error_set(
+			err,
+			"the call paths of %s come from samples, which have no values; calls can be selected by theirs only in the calls, slowest, histogram and errors views",
+			config->name);
+	return 0;
+}
+
 int setup_init(struct setup *setup, const struct source *source, struct error *err)
 {
 	struct builder *builder = source->builder;
@@ -60,7 +84,7 @@ int setup_init(struct setup *setup, const struct source *source, struct error *e
 		.keys = &builder->keys,
 		.cgroups = &builder->cgroups,
 		.next_task_id = &builder->next_task_id,
-		.survey = options->selection.span_begin ? &setup->survey : NULL,
+		.survey = selection_needs_survey(&options->selection) ? &setup->survey : NULL,
 		.lacks_stints = lacks_stints(trace),
 		.subtract = builder->profile.calibrated,
 		.given = options->overhead_given ? &setup->given : NULL,
@@ -88,7 +112,8 @@ int setup_init(struct setup *setup, const struct source *source, struct error *e
 	    !overhead_model_init(&setup->given, options->inner_ns / source->tick_ns,
 				 options->outer_ns / source->tick_ns))
 		return error_no_memory(err);
-	if (event_table_init(&setup->events, trace->formats.data, trace->formats.len, err))
+	if (setup_values(&setup->config, options, err) ||
+	    event_table_init(&setup->events, trace->formats.data, trace->formats.len, err))
 		return -1;
 	return setup_events(&setup->events, options, err) ? error_prefix(err, "%s", trace->name) :
 							    0;

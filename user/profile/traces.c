@@ -61,7 +61,8 @@ const struct profile_function *profile_function_find(const struct profile *profi
 {
 	const struct builder *builder = container_of(profile, struct builder, profile);
 	const struct function *function =
-		function_find(builder->functions, like->name, like->module, like->ordinal);
+		function_find(builder->functions, like->name, like->module,
+			      profile_is_user(like) ? FUNCTION_USER_ORDINAL : like->ordinal);
 	const struct function_row *row = function ? builder_listed(builder, function->id) : NULL;
 
 	return row ? &row->row : NULL;

@@ -104,6 +104,8 @@ void base_name_call(struct engine *engine, struct task *task, const struct funct
 	base->flags |= FRAME_CUT | flags;
 	frame_count(engine, task, function, time);
 	base->flags &= ~flags;
+	if (task->values)
+		task->values[base - task->frames] = (struct frame_values){ 0 };
 	if (interrupt) {
 		path_attach(&engine->tally->tree, named, function,
 			    engine->tally->tree.roots[ROOT_HARDIRQ]);

@@ -2,7 +2,10 @@
 /* Pairs exits with entries, also where one of the two is missing. */
 #include "replay/call.h"
 
+#include <string.h>
+
 #include "replay/base.h"
+#include "replay/choice.h"
 #include "replay/frame.h"
 #include "replay/interrupt.h"
 #include "replay/segment.h"
@@ -35,6 +38,7 @@ static void open_call(struct engine *engine, struct task *task, const struct sit
 {
 	struct frame *frame = task->top;
 	struct path *path = frame->path;
+	uint64_t number = 0;
 
 	if ((frame == task->frames && (serves_uprobe(task, site->traits) || task->controls)) ||
 	    site->traits & TRAIT_TRACER || frame->flags & FRAME_TRACER) {
@@ -45,17 +49,28 @@ static void open_call(struct engine *engine, struct task *task, const struct sit
 			user_stack_count(engine, task->user_stack);
 		if (site->traits & TRAIT_WAITS && task->idle && !task->base)
 			flags |= FRAME_WAITING;
+		if (engine_chooses_calls(engine) &&
+		    task_call_is_candidate(task, frame, site->function) &&
+		    choice_enter(engine, &number))
+			flags |= FRAME_CHOSEN;
 	}
 	if (site->traits & TRAIT_IRQ_EXIT)
 		flags |= FRAME_ENDS_IRQ;
 
+	if (flags & FRAME_CHOSEN)
+		stack_count_chosen(engine, task, 1, time);
 	frame = frame_open(engine, task, path, flags, time);
 	if (!frame) {
+		if (flags & FRAME_CHOSEN)
+			stack_count_chosen(engine, task, -1, time);
 		task->excess++;
 		engine->tally->quality.too_deep++;
 		return;
 	}
 	frame->what = slot->what;
+	if (task->values)
+		task->values[frame - task->frames] =
+			(struct frame_values){ { .prototype = site->prototype }, number };
 	if (!(flags & (FRAME_TRACER | FRAME_WAITING)))
 		frame->context = slot->info & LPROF_IN_INTERRUPT;
 }
@@ -92,6 +107,34 @@ static struct frame *find_open_call(const struct task *task, uint32_t what)
 	return NULL;
 }
 
+void call_arguments(const struct engine *engine, const struct cpu *cpu)
+{
+	const struct task *task = cpu->task;
+	struct call_values *values;
+
+	if (!task->values || task->excess || task->top->flags & FRAME_BASE ||
+	    task->top->what != engine_note(engine, cpu)->arg)
+		return;
+	values = &task->values[task->top - task->frames].values;
+	values->registers = MIN(LPROF_NOTE_DATA_BYTES(cpu->slot->what) / sizeof(uint64_t),
+				ARRAY_SIZE(values->arguments));
+	memcpy(values->arguments, record_note_data(cpu->slot, engine->slot_bytes),
+	       values->registers * sizeof(uint64_t));
+}
+
+/* Gives the top frame the return value of its exit. */
+static void keep_result(const struct engine *engine, const struct task *task,
+			const struct lprof_slot *slot)
+{
+	struct call_values *values;
+
+	if (!task->values || engine->exit_bytes == engine->slot_bytes)
+		return;
+	values = &task->values[task->top - task->frames].values;
+	values->has_result = true;
+	values->result = record_retval(slot, engine->slot_bytes);
+}
+
 static void charge_exit(struct engine *engine, struct cpu *cpu, const struct lprof_slot *slot,
 			uint64_t time)
 {
@@ -101,10 +144,12 @@ static void charge_exit(struct engine *engine, struct cpu *cpu, const struct lpr
 	segment_charge(engine, cpu, &segment, OVERHEAD_INNER);
 }
 
-static void close_call(struct engine *engine, struct task *task, uint64_t time)
+static void close_call(struct engine *engine, struct task *task, const struct lprof_slot *slot,
+		       uint64_t time)
 {
 	bool ends_irq = task->top->flags & FRAME_ENDS_IRQ;
 
+	keep_result(engine, task, slot);
 	stack_close(engine, task, time);
 	if (ends_irq)
 		interrupt_close_bracket(engine, task, time);
@@ -130,6 +175,9 @@ static void exit_without_entry(struct engine *engine, struct cpu *cpu,
 		base_restart(engine, task, cpu->time);
 
 	if (task->top->flags & FRAME_UNNAMED && !(site->traits & TRAIT_TRACER)) {
+		if (task->values)
+			task->values[task->top - task->frames].values.prototype = site->prototype;
+		keep_result(engine, task, slot);
 		charge_exit(engine, cpu, slot, time);
 		base_name_call(engine, task, site->function, resumed, time);
 		if (!LPROF_INFO_DEPTH(slot->info))
@@ -143,7 +191,7 @@ static void exit_without_entry(struct engine *engine, struct cpu *cpu,
 	if (task->excess)
 		task->excess--;
 	else
-		close_call(engine, task, time);
+		close_call(engine, task, slot, time);
 }
 
 void call_exit(struct engine *engine, struct cpu *cpu, const struct lprof_slot *slot)
@@ -166,5 +214,5 @@ void call_exit(struct engine *engine, struct cpu *cpu, const struct lprof_slot *
 	}
 	engine->tally->quality.exits_lost += stack_unwind(engine, task, frame, cpu->time);
 	charge_exit(engine, cpu, slot, time);
-	close_call(engine, task, time);
+	close_call(engine, task, slot, time);
 }

@@ -7,5 +7,7 @@
 
 void call_entry(struct engine *engine, struct cpu *cpu, const struct lprof_slot *slot);
 void call_exit(struct engine *engine, struct cpu *cpu, const struct lprof_slot *slot);
+/* The CPU is at an LPROF_NOTE_ARGUMENTS. */
+void call_arguments(const struct engine *engine, const struct cpu *cpu);
 
 #endif

@@ -32,6 +32,9 @@ struct replay_config {
 	bool sampled; /* call paths come from the samples' stacks; see sampling.h */
 	bool sample_offsets; /* samples are told apart by instruction, and not just by function */
 	struct filter filter;
+	bool failed_calls; /* select only the candidates that return an error; see choice.h */
+	const struct key_rule *call_key; /* likewise, those with this key; may be NULL */
+	const struct key_rule *call_by; /* by which the observer will group calls; may be NULL */
 	bool focus; /* report only the selected functions and what they call */
 	bool rows_by_cgroup; /* a task that moves to another gets a new row */
 	size_t most_tasks; /* with rows of their own in a tally */

@@ -35,7 +35,8 @@ struct open_period {
 
 struct engine {
 	struct replay_config config;
-	uint32_t slot_bytes;
+	uint32_t slot_bytes, exit_bytes;
+	bool keeps_values; /* the recording may have some, and something needs them */
 	unsigned int readings; /* the columns that slots hold */
 	unsigned int columns; /* those, the sums, and last any wait column */
 	uint64_t trusted_ticks; /* over a longer segment, a counter may have wrapped */
@@ -55,7 +56,7 @@ struct engine {
 	uint64_t stopped; /* the first LPROF_NOTE_STOP that no switch has followed, or 0 */
 	bool seen_loss, lacks_stints;
 	struct map wakeups; /* by PID; see wakeup.h */
-	uint64_t spans_begun;
+	uint64_t spans_begun, candidates; /* so far, which numbers them for the survey */
 	uint64_t long_call; /* the observer is told of calls that last this long */
 
 	struct tally *tally;
@@ -89,13 +90,19 @@ static inline bool engine_narrows_spans(const struct engine *engine)
 	return engine->config.observer.span && engine->config.functions->glob_count;
 }
 
+static inline bool engine_chooses_calls(const struct engine *engine)
+{
+	return engine->config.failed_calls || engine->config.call_key;
+}
+
 static inline bool engine_selects(const struct engine *engine, const struct task *task)
 {
 	const struct survey *survey = engine->config.survey;
 
 	if (!survey || survey->taking)
 		return task->admitted;
-	return task->admitted && (task->chosen_spans || !engine->config.events->has_spans);
+	return task->admitted && (task->chosen_spans || !engine->config.events->has_spans) &&
+	       (task->chosen_calls || !engine_chooses_calls(engine));
 }
 
 static inline bool engine_has_wakeups(const struct engine *engine)

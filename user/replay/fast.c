@@ -30,7 +30,8 @@ static __attribute__((noinline)) struct path *fast_find_callee(struct engine *en
 	site = sites_find(&engine->sites, what, time);
 	if (site->traits & TRAITS_SPECIAL || site->span.from || site->span.until != UINT64_MAX)
 		return NULL;
-	if (engine->config.observer.outermost && site->function->selected && !top->path->inside)
+	if (site->function->selected && (engine_chooses_calls(engine) ||
+					 (engine->config.observer.outermost && !top->path->inside)))
 		return NULL;
 	callee = path_child(&engine->tally->tree, top->path,
 			    PATH_KEY(PATH_CALL, site->function->id));
@@ -87,9 +88,9 @@ static ALWAYS_INLINE uint64_t fast_wait_total(const struct engine *engine, const
 	       (engine_counts_latency(engine) ? clock - call->net[0] : 0);
 }
 
-/* Only the loops with @waits keep a wait column and look out for long calls. */
+/* Only the loops with @extras keep a wait column, look out for long calls and skip return values. */
 static ALWAYS_INLINE void fast_loop(struct engine *engine, struct cpu *cpu, unsigned int columns,
-				    bool waits)
+				    bool extras)
 {
 	const int64_t(*costs)[OVERHEAD_MAX_COLUMNS] = cpu->period->cost;
 	const struct lprof_slot *slot = cpu->slot, *end = cpu->end;
@@ -98,7 +99,7 @@ static ALWAYS_INLINE void fast_loop(struct engine *engine, struct cpu *cpu, unsi
 	struct frame *top = task->top, *last = task->frames + task->capacity - 1;
 	enum owner owner = account_owner_of(task, top);
 	uint64_t time = cpu->time, net[OVERHEAD_MAX_COLUMNS];
-	uint32_t last_info = cpu->info;
+	uint32_t last_info = cpu->info, exit_bytes = engine->exit_bytes;
 	struct cost run;
 
 	memset(run.hooks, 0, sizeof(run.hooks));
@@ -108,7 +109,7 @@ static ALWAYS_INLINE void fast_loop(struct engine *engine, struct cpu *cpu, unsi
 		net[column] = task->net[column];
 	}
 
-	for (; slot < end; slot = record_slot(slot, LPROF_SLOT_BYTES(columns - 1))) {
+	while (slot < end) {
 		uint32_t info = slot->info, ticks = slot->time - (uint32_t)time;
 		struct path *path = top->path, *callee = NULL;
 		const int64_t *cost = costs[OVERHEAD_INNER];
@@ -130,7 +131,7 @@ static ALWAYS_INLINE void fast_loop(struct engine *engine, struct cpu *cpu, unsi
 			cost = costs[callee->outer];
 		} else if (unlikely((info & KIND_BITS) != EXIT_BITS || slot->what != top->what ||
 				    top->flags ||
-				    (waits && time + ticks - top->start >= engine->long_call))) {
+				    (extras && time + ticks - top->start >= engine->long_call))) {
 			break;
 		}
 
@@ -183,8 +184,9 @@ static ALWAYS_INLINE void fast_loop(struct engine *engine, struct cpu *cpu, unsi
 			top->flags = 0;
 			top->start = time;
 			for_each_column(column, columns) top->net[column] = net[column];
-			if (waits)
+			if (extras)
 				top->net[columns] = task->net[columns];
+			slot = record_slot(slot, LPROF_SLOT_BYTES(columns - 1));
 		} else {
 			unsigned int column = columns > 1 ? engine->config.histogram_column : 0;
 
@@ -192,7 +194,7 @@ static ALWAYS_INLINE void fast_loop(struct engine *engine, struct cpu *cpu, unsi
 			path->calls++;
 			path->wall += time - top->start;
 			run.hooks[HOOK_EXIT]++;
-			if (waits && path->histogram && engine->config.wait_column)
+			if (extras && path->histogram && engine->config.wait_column)
 				engine_queue_total(engine, path->histogram,
 						   fast_wait_total(engine, task, top, net[0],
 								   columns));
@@ -200,6 +202,8 @@ static ALWAYS_INLINE void fast_loop(struct engine *engine, struct cpu *cpu, unsi
 				engine_queue_total(engine, path->histogram,
 						   net[column] - top->net[column]);
 			top--;
+			slot = record_slot(slot,
+					   extras ? exit_bytes : LPROF_SLOT_BYTES(columns - 1));
 		}
 	}
 
@@ -213,14 +217,14 @@ static ALWAYS_INLINE void fast_loop(struct engine *engine, struct cpu *cpu, unsi
 	for_each_column(column, columns - 1) cpu->counters[column] = counters[column];
 }
 
-#define DEFINE_FAST_LOOP(columns)                                                     \
-	static void fast_loop_##columns(struct engine *engine, struct cpu *cpu)       \
-	{                                                                             \
-		fast_loop(engine, cpu, columns, false);                               \
-	}                                                                             \
-	static void fast_loop_waits_##columns(struct engine *engine, struct cpu *cpu) \
-	{                                                                             \
-		fast_loop(engine, cpu, columns, true);                                \
+#define DEFINE_FAST_LOOP(columns)                                                      \
+	static void fast_loop_##columns(struct engine *engine, struct cpu *cpu)        \
+	{                                                                              \
+		fast_loop(engine, cpu, columns, false);                                \
+	}                                                                              \
+	static void fast_loop_extras_##columns(struct engine *engine, struct cpu *cpu) \
+	{                                                                              \
+		fast_loop(engine, cpu, columns, true);                                 \
 	}
 
 DEFINE_FAST_LOOP(1)
@@ -231,9 +235,9 @@ DEFINE_FAST_LOOP(5)
 DEFINE_FAST_LOOP(6)
 DEFINE_FAST_LOOP(7)
 
-#define FAST_LOOPS(columns)                                    \
-	{                                                      \
-		fast_loop_##columns, fast_loop_waits_##columns \
+#define FAST_LOOPS(columns)                                     \
+	{                                                       \
+		fast_loop_##columns, fast_loop_extras_##columns \
 	}
 
 /* An observer of outermost calls must see each one begin, and all of one that it has expanded. */
@@ -250,13 +254,14 @@ void fast_run(struct engine *engine, struct cpu *cpu)
 		FAST_LOOPS(1), FAST_LOOPS(2), FAST_LOOPS(3), FAST_LOOPS(4),
 		FAST_LOOPS(5), FAST_LOOPS(6), FAST_LOOPS(7),
 	};
-	bool waits = engine->config.wait_column || engine->config.observer.long_call;
+	bool extras = engine->config.wait_column || engine->config.observer.long_call ||
+		      engine->exit_bytes != engine->slot_bytes;
 	const struct task *task = cpu->task;
 
 	if (task->top->context != CONTEXT_NONE && task->selected && !task->excess &&
 	    !cpu->invalid && cpu->time >= engine->window.from && observer_allows(engine, task) &&
 	    fast_counters_valid(cpu->counters, engine->readings))
-		loops[engine->readings - 1][waits](engine, cpu);
+		loops[engine->readings - 1][extras](engine, cpu);
 }
 
 /* The paths of unnamed bases hang from no root, but all that have a parent are in the map. */

@@ -22,6 +22,12 @@ bool frame_make_room(struct engine *engine, struct task *task)
 			goto no_memory;
 		task->details = grown;
 	}
+	if (engine->keeps_values) {
+		grown = reallocarray(task->values, capacity, sizeof(*task->values));
+		if (!grown)
+			goto no_memory;
+		task->values = grown;
+	}
 	grown = reallocarray(task->frames, capacity, sizeof(*task->frames));
 	if (!grown)
 		goto no_memory;
@@ -56,6 +62,8 @@ void frame_start(const struct engine *engine, struct task *task, struct path *pa
 	if (task->details)
 		task->details[frame - task->frames] =
 			(struct frame_detail){ .start_cpu = task->last_cpu->number };
+	if (task->values)
+		task->values[frame - task->frames] = (struct frame_values){ 0 };
 }
 
 struct frame *frame_open(struct engine *engine, struct task *task, struct path *path,

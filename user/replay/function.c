@@ -82,7 +82,8 @@ static uint32_t function_traits(const struct function *function)
 
 	if (!strcmp(function->module, "lprof"))
 		return TRAIT_TRACER;
-	if (!strcmp(function->module, "__builtin__ftrace"))
+	if (!strcmp(function->module, "__builtin__ftrace") ||
+	    !strcmp(function->module, "lprof_trampoline"))
 		return TRAIT_HOOK_CODE;
 	for (size_t i = 0; i < ARRAY_SIZE(known); i++) {
 		for (const char *const *glob = known[i].globs; *glob; glob++) {

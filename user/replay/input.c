@@ -13,8 +13,10 @@ void input_borrow(struct cpu *cpu, const void *records, size_t bytes)
 }
 
 /* Cuts *@bytes down to where the ring's block ends. */
-static int input_measure(const char *records, size_t *bytes, uint32_t slot_bytes, struct error *err)
+static int input_measure(const char *records, size_t *bytes, const struct trace_info *info,
+			 struct error *err)
 {
+	uint32_t slot_bytes = LPROF_SLOT_BYTES(info->nr_counters);
 	size_t at = 0;
 
 	while (*bytes - at >= slot_bytes) {
@@ -25,21 +27,24 @@ static int input_measure(const char *records, size_t *bytes, uint32_t slot_bytes
 			break;
 		if (kind == LPROF_KIND_NOTE)
 			length = note_checked_bytes(slot, *bytes - at, slot_bytes);
-		if (!length)
-			return error_set(err, "a ring holds a note that is not whole");
+		else if (kind == LPROF_KIND_EXIT)
+			length = trace_exit_bytes(info);
+		if (!length || length > *bytes - at)
+			return error_set(err, "a ring holds %s that is not whole",
+					 length ? "an exit" : "a note");
 		at += length;
 	}
 	*bytes = at;
 	return 0;
 }
 
-int input_copy(struct cpu *cpu, const void *records, size_t bytes, uint32_t slot_bytes,
+int input_copy(struct cpu *cpu, const void *records, size_t bytes, const struct trace_info *info,
 	       struct error *err)
 {
 	size_t waiting = (const char *)cpu->end - (const char *)cpu->slot;
 	byte_vec *copies = &cpu->copies;
 
-	if (input_measure(records, &bytes, slot_bytes, err))
+	if (input_measure(records, &bytes, info, err))
 		return -1;
 	if (!bytes)
 		return 0;

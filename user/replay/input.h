@@ -8,7 +8,7 @@
 /* Records that have been checked, for a CPU that has none left. They are used where they are. */
 void input_borrow(struct cpu *cpu, const void *records, size_t bytes);
 /* Checks a piece of a ring, and copies it behind the records that wait. */
-int input_copy(struct cpu *cpu, const void *records, size_t bytes, uint32_t slot_bytes,
+int input_copy(struct cpu *cpu, const void *records, size_t bytes, const struct trace_info *info,
 	       struct error *err);
 
 #endif

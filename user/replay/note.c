@@ -2,6 +2,7 @@
 /* Charges the segments before and inside a note, notices gaps, and does what its type asks. */
 #include "replay/note.h"
 
+#include "replay/call.h"
 #include "replay/hit.h"
 #include "replay/interrupt.h"
 #include "replay/period.h"
@@ -30,6 +31,8 @@ static enum overhead_kind note_overhead(uint32_t type)
 		return OVERHEAD_EVENT;
 	case LPROF_NOTE_WAKEUP ... LPROF_NOTE_REQUEST_DONE:
 		return OVERHEAD_LONE_PROBE;
+	case LPROF_NOTE_ARGUMENTS:
+		return OVERHEAD_ARGUMENTS;
 	default:
 		return OVERHEAD_NONE;
 	}
@@ -100,6 +103,9 @@ static void note_act(struct engine *engine, struct cpu *cpu, const struct lprof_
 		break;
 	case LPROF_NOTE_SAMPLE:
 		sample_replay(engine, cpu);
+		break;
+	case LPROF_NOTE_ARGUMENTS:
+		call_arguments(engine, cpu);
 		break;
 	case LPROF_NOTE_USER_STACK:
 		user_stack_note(engine, cpu);

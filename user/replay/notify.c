@@ -35,12 +35,53 @@ static uint32_t depth_below(const struct task *task, const struct frame *end)
 	return depth;
 }
 
+/* The calls above @base. Under a budget the few that are hooked would pass for the whole path. */
+static const struct backtrace *backtrace_above(struct engine *engine, const struct task *task,
+					       const struct frame *base)
+{
+	struct backtraces *table = engine->config.backtraces;
+	const struct backtrace *backtrace = NULL;
+
+	if (engine->config.info->budget)
+		return NULL;
+	/* Outside any call, the task may have moved on from the stack of its last one. */
+	if (base == task->frames && task->top > base && !(base[1].flags & FRAME_BASE))
+		backtrace = task->user_stack;
+	for (const struct frame *frame = base + 1; frame <= task->top; frame++) {
+		if (!(frame->flags & FRAME_TRACER))
+			backtrace = backtrace_extend(table, backtrace,
+						     frame->flags & FRAME_BASE ?
+							     function_root(engine->config.functions,
+									   frame->level) :
+							     frame->path->function);
+	}
+	if (table->failed)
+		engine_no_memory(engine);
+	return backtrace;
+}
+
+/* The open calls of the task itself, or of its innermost interrupt with that one's root. */
+static const struct backtrace *backtrace_of_context(struct engine *engine, const struct task *task)
+{
+	return backtrace_above(engine, task, task->frames + task->base - !!task->base);
+}
+
+/* Whether --function, and any choice by values, take in the top frame's call of @function. */
+static bool is_selected(const struct engine *engine, const struct task *task,
+			const struct function *function)
+{
+	if (engine_chooses_calls(engine))
+		return task->top->flags & FRAME_CHOSEN;
+	return task_call_is_candidate(task, task->top > task->frames ? task->top - 1 : NULL,
+				      function);
+}
+
 /* For an observer of outermost calls: whether it wants the call that has just been entered. */
-static bool outermost_admits(struct task *task)
+static bool outermost_admits(const struct engine *engine, struct task *task)
 {
 	if (task->outermost)
 		return task->expanded;
-	if (task->top->flags & FRAME_BASE || !task->top->path->function->selected)
+	if (task->top->flags & FRAME_BASE || !is_selected(engine, task, task->top->path->function))
 		return false;
 	task->outermost = task->top - task->frames;
 	return true;
@@ -55,7 +96,7 @@ void notify_entered(struct engine *engine, struct task *task)
 	if (frame->flags & (FRAME_TRACER | FRAME_ABSENT | FRAME_UNSEEN) || engine->status ||
 	    !window_has(&engine->window, frame->start) ||
 	    (engine->config.focus && !frame->path->inside) ||
-	    (observer->outermost && !outermost_admits(task)))
+	    (observer->outermost && !outermost_admits(engine, task)))
 		return;
 	frame->flags |= FRAME_ANNOUNCED;
 	if (!observer->entered)
@@ -65,6 +106,7 @@ void notify_entered(struct engine *engine, struct task *task)
 		.function = frame->path->function,
 		.depth = depth_below(task, frame),
 		.inside = is_inside(engine, task),
+		.selected = is_selected(engine, task, frame->path->function),
 		.expand = &task->expanded,
 		.user_stack = user_stack_of(task),
 	};
@@ -86,7 +128,7 @@ static bool outermost_releases(const struct engine *engine, struct task *task,
 			       const struct function *function)
 {
 	if (!(task->top->flags & FRAME_ANNOUNCED))
-		return !task->outermost && function->selected;
+		return !task->outermost && is_selected(engine, task, function);
 	if (task->top == task->frames + task->outermost) {
 		if (!task->expanded)
 			summarise(engine, task, &task->details[task->outermost]);
@@ -116,6 +158,7 @@ void notify_completed(struct engine *engine, struct task *task, const struct fun
 		.function = function,
 		.depth = depth_below(task, frame + being_named),
 		.inside = inside,
+		.selected = is_selected(engine, task, function),
 		.user_stack = user_stack_of(task),
 		.announced = frame->flags & FRAME_ANNOUNCED && !being_named,
 		.complete = complete,
@@ -127,7 +170,13 @@ void notify_completed(struct engine *engine, struct task *task, const struct fun
 		.self = &detail->self,
 		.callees = &detail->callees,
 	};
-	engine->status = observer->completed(observer->context, &call);
+	/* The fast loop keeps no values either. */
+	if (task->values && (call.announced || !observer->outermost))
+		call.values = &task->values[frame - task->frames].values;
+	if (observer->paths && call.values && values_possible_error(call.values) && !being_named)
+		call.backtrace = backtrace_of_context(engine, task);
+	if (!engine->status)
+		engine->status = observer->completed(observer->context, &call);
 }
 
 void notify_switched(struct engine *engine, struct cpu *cpu)
@@ -151,31 +200,6 @@ void notify_switched(struct engine *engine, struct cpu *cpu)
 	engine->status = observer->switched(observer->context, &change);
 }
 
-/* The calls above @base. Under a budget the few that are hooked would pass for the whole path. */
-static const struct backtrace *backtrace_above(struct engine *engine, const struct task *task,
-					       const struct frame *base)
-{
-	struct backtraces *table = engine->config.backtraces;
-	const struct backtrace *backtrace = NULL;
-
-	if (engine->config.info->budget)
-		return NULL;
-	/* Outside any call, the task may have moved on from the stack of its last one. */
-	if (base == task->frames && task->top > base && !(base[1].flags & FRAME_BASE))
-		backtrace = task->user_stack;
-	for (const struct frame *frame = base + 1; frame <= task->top; frame++) {
-		if (!(frame->flags & FRAME_TRACER))
-			backtrace = backtrace_extend(table, backtrace,
-						     frame->flags & FRAME_BASE ?
-							     function_root(engine->config.functions,
-									   frame->level) :
-							     frame->path->function);
-	}
-	if (table->failed)
-		engine_no_memory(engine);
-	return backtrace;
-}
-
 void notify_event(struct engine *engine, struct cpu *cpu, const struct event_hit *hit)
 {
 	const struct replay_observer *observer = &engine->config.observer;
@@ -192,10 +216,9 @@ void notify_event(struct engine *engine, struct cpu *cpu, const struct event_hit
 		.depth = depth_below(task, task->top + 1),
 		.inside = is_inside(engine, task),
 	};
-	if (observer->event_paths && event.depth && !engine->config.info->budget)
-		event.backtrace =
-			backtrace_above(engine, task, task->frames + task->base - !!task->base);
-	else if (observer->event_paths)
+	if (observer->paths && event.depth && !engine->config.info->budget)
+		event.backtrace = backtrace_of_context(engine, task);
+	else if (observer->paths)
 		event.backtrace = event.user_stack;
 	if (!engine->status)
 		engine->status = observer->event(observer->context, &event);

@@ -9,6 +9,7 @@
 #include "replay/event_text.h"
 #include "replay/facts.h"
 #include "replay/off_cpu.h"
+#include "replay/values.h"
 #include "replay/window.h"
 
 struct replay_place {
@@ -21,7 +22,7 @@ struct replay_call {
 	struct replay_place at;
 	const struct function *function;
 	uint32_t depth;
-	bool inside;
+	bool inside, selected;
 	bool *expand; /* for entered() */
 	const struct backtrace *user_stack;
 
@@ -32,13 +33,15 @@ struct replay_call {
 	struct off_cpu off;
 	uint32_t invalid; /* a bit per column */
 	const struct cost *self, *callees;
+	const struct call_values *values;
+	const struct backtrace *backtrace;
 };
 
 struct replay_event {
 	struct replay_place at;
 	const struct event_hit *hit;
 	const struct backtrace *user_stack;
-	const struct backtrace *backtrace; /* with replay_observer.event_paths */
+	const struct backtrace *backtrace; /* with replay_observer.paths */
 	uint32_t depth;
 	bool inside;
 };
@@ -99,7 +102,7 @@ struct replay_long_call {
  */
 struct replay_observer {
 	void *context;
-	bool outermost, event_paths;
+	bool outermost, paths;
 	uint64_t long_call_ticks;
 	/* Before the rest. @origin is the first reading of any CPU. It may narrow @window. */
 	int (*began)(void *context, uint64_t origin, struct window *window, struct error *err);

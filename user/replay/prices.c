@@ -17,6 +17,7 @@ bool prices_init(struct prices *prices, const struct trace_info *info,
 	prices->models = calloc(info->nr_cpus, sizeof(*prices->models));
 	for (uint32_t index = 0; prices->rounds && index < info->nr_cpus; index++) {
 		rounds_init(&prices->rounds[index], 1 + info->nr_counters, info->nr_cpus);
+		prices->rounds[index].retvals = info->flags & TRACE_RETVALS;
 		if (live)
 			rounds_keep_latest(&prices->rounds[index], PRICES_LIVE_ROUNDS);
 	}

@@ -33,6 +33,7 @@ struct quality {
 	uint64_t user_stacks, incomplete_user_stacks; /* of outermost calls, events and samples */
 	uint64_t spans; /* that began, and had the selected key */
 	uint64_t incomplete_spans, unbegun_spans; /* begins without an end, and the reverse */
+	uint64_t chosen_calls; /* that failed, or had the selected key */
 	uint64_t uncounted_periods; /* beyond the limit */
 	uint64_t unknown_wakers; /* sleeps whose wake-up is missing from a trace that has them */
 	uint64_t open_waits; /* of selected, traced tasks that were switched out at the stop */

@@ -2,8 +2,11 @@
 /* Takes messages and records, and runs each CPU from one note to the next in the right order. */
 #include "replay/replay.h"
 
+#include <string.h>
+
 #include "base/pace.h"
 #include "replay/call.h"
+#include "replay/choice.h"
 #include "replay/fast.h"
 #include "replay/input.h"
 #include "replay/note.h"
@@ -55,7 +58,8 @@ static bool cpu_advance(struct engine *engine, struct cpu *cpu)
 		else
 			call_exit(engine, cpu, slot);
 		cpu->sums->records++;
-		cpu->slot = record_slot(slot, engine->slot_bytes);
+		cpu->slot = record_slot(slot, record_length(slot, engine->slot_bytes,
+							    engine->exit_bytes));
 	}
 	return false;
 }
@@ -119,6 +123,10 @@ static void replay_begin(struct replay *replay, uint64_t origin)
 
 	replay->begun = true;
 	engine->tally->start = engine->origin = origin;
+	if (engine->config.call_key && !engine->status)
+		engine->status = choice_check_key(engine, engine->config.call_key, engine->err);
+	if (engine->config.call_by && !engine->status)
+		engine->status = choice_check_key(engine, engine->config.call_by, engine->err);
 	if (observer->began && !engine->status)
 		engine->status =
 			observer->began(observer->context, origin, &engine->window, engine->err);
@@ -187,6 +195,10 @@ static int replay_side(struct consumer *self, const struct lprof_side *message, 
 		return sites_add_symbol(&engine->sites, message, body, err);
 	case LPROF_SIDE_USER_FRAME:
 		return user_stack_add_frame(engine, body, err);
+	case LPROF_SIDE_PROTOTYPE:
+		return engine->keeps_values ?
+			       prototypes_add(&engine->sites.prototypes, message, body, err) :
+			       0;
 	case LPROF_SIDE_BATCH:
 		return prices_add_batch(&engine->prices, message, body, err);
 	case LPROF_SIDE_SAMPLE_COST:
@@ -211,7 +223,7 @@ static int replay_records(struct consumer *self, uint32_t index, const void *rec
 
 	if (!engine->config.live)
 		input_borrow(cpu, records, bytes);
-	else if (input_copy(cpu, records, bytes, engine->slot_bytes, err))
+	else if (input_copy(cpu, records, bytes, engine->config.info, err))
 		return -1;
 	replay_wake(replay, cpu);
 	return 0;
@@ -360,6 +372,11 @@ uint64_t replay_latest(const struct replay *replay)
 	return replay->engine.latest;
 }
 
+bool replay_may_have_values(const struct trace_info *info)
+{
+	return info->flags & TRACE_RETVALS || (info->hook && !strcmp(info->hook, "trampoline"));
+}
+
 static bool replay_init(struct replay *replay)
 {
 	struct engine *engine = &replay->engine;
@@ -367,6 +384,9 @@ static bool replay_init(struct replay *replay)
 	const struct trace_info *info = config->info;
 
 	engine->slot_bytes = LPROF_SLOT_BYTES(info->nr_counters);
+	engine->exit_bytes = trace_exit_bytes(info);
+	engine->keeps_values = engine_chooses_calls(engine) || config->call_by ||
+			       (engine_observes_calls(engine) && replay_may_have_values(info));
 	engine->readings = 1 + info->nr_counters;
 	engine->columns = engine->readings + config->events->sum_count + !!config->wait_column;
 	engine->long_call = config->observer.long_call ? config->observer.long_call_ticks :

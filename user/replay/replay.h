@@ -36,6 +36,9 @@ int replay_finish(struct replay *replay, uint64_t started, struct error *err);
 struct tally *replay_take(struct replay *replay, const struct trace_summary *summary,
 			  struct error *err);
 
+/* Whether its calls can have arguments or return values. */
+bool replay_may_have_values(const struct trace_info *info);
+
 /* For observers: the constants and columns in use, and the highest time of a record so far. */
 const struct overhead_model *replay_model(const struct replay *replay, uint32_t index);
 bool replay_has_calibration(const struct replay *replay);

@@ -9,6 +9,7 @@
 void sites_release(struct sites *sites)
 {
 	vec_free(&sites->symbols);
+	prototypes_release(&sites->prototypes);
 	strmap_free(&sites->modules);
 	symtab_free(sites->table);
 	map_free(&sites->by_what);
@@ -100,6 +101,8 @@ const struct site *sites_find(struct sites *sites, uint32_t what, uint64_t time)
 	address = lprof_address(sites->info->text_base, what);
 	symbol = symtab_lookup(sites->table, address, time, &site->span);
 	site->symbol_address = symbol ? symbol->address : 0;
+	site->prototype =
+		symbol ? prototypes_find(&sites->prototypes, symbol->address, symbol->time) : NULL;
 	site->function = function_intern(sites->functions, symbol, address);
 	if (!site->function) {
 		site->function = function_root(sites->functions, ROOT_UNKNOWN);

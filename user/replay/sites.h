@@ -5,12 +5,14 @@
 
 #include "base/cursor.h"
 #include "replay/function.h"
+#include "replay/prototypes.h"
 
 struct site {
 	const struct function *function;
 	uint32_t traits; /* those of the function that apply in this recording */
 	struct symbol_span span; /* when the site is this function's */
 	uint64_t symbol_address; /* 0 if no symbol covers it */
+	const struct trace_prototype *prototype; /* or NULL */
 };
 
 /* Set the first four, and leave the rest zero. */
@@ -21,6 +23,7 @@ struct sites {
 	bool uses_probes; /* some of those events are probes */
 
 	VEC(struct trace_symbol) symbols;
+	struct prototypes prototypes;
 	struct strmap modules;
 	struct symtab *table; /* of the first "tabled" symbols */
 	size_t tabled;

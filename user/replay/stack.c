@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "replay/base.h"
+#include "replay/choice.h"
 #include "replay/frame.h"
 #include "replay/notify.h"
 
@@ -43,7 +44,11 @@ void stack_close(struct engine *engine, struct task *task, uint64_t time)
 		cost_add(&detail[-1].callees, &detail->self, engine->columns);
 		cost_add(&detail[-1].callees, &detail->callees, engine->columns);
 	}
+	if (frame->flags & FRAME_CHOSEN && engine->config.survey->taking)
+		choice_judge(engine, task);
 	task->top--;
+	if (frame->flags & FRAME_CHOSEN)
+		stack_count_chosen(engine, task, -1, time);
 }
 
 uint64_t stack_unwind(struct engine *engine, struct task *task, struct frame *keep, uint64_t time)
@@ -90,6 +95,13 @@ void stack_reselect(const struct engine *engine, struct task *task, uint64_t tim
 	task->selected = !task->selected;
 	for (struct frame *frame = task->frames; frame <= task->top; frame++)
 		frame->flags = (frame->flags | FRAME_CUT) & ~FRAME_ABSENT;
+}
+
+void stack_count_chosen(const struct engine *engine, struct task *task, int change, uint64_t time)
+{
+	engine->tally->quality.chosen_calls += change > 0;
+	task->chosen_calls += change;
+	stack_reselect(engine, task, time);
 }
 
 void stack_admit(const struct engine *engine, struct task *task, bool admitted, uint64_t time)

@@ -31,6 +31,8 @@ enum frame_flag {
 	FRAME_SERVES_TRACER = 1 << 12, /* an interrupt that lprof asked for */
 	FRAME_SAMPLE = 1 << 13, /* one that took a sample */
 	FRAME_UNTYPICAL = 1 << 14, /* it is counted, but not timed; see period_spare_calls() */
+	FRAME_CHOSEN =
+		1 << 15, /* for its values; during the survey, it may yet be. See choice.h. */
 };
 
 /* A bit per column that was invalid during the call follows the flags. */
@@ -60,6 +62,11 @@ struct frame_detail {
 	uint32_t start_cpu;
 };
 
+struct frame_values {
+	struct call_values values;
+	uint64_t number; /* with FRAME_CHOSEN: among the candidates */
+};
+
 /* What an unnamed bottom frame has spent on one CPU. It is the kernel's if the frame gets a name. */
 struct provisional {
 	struct cpu *cpu;
@@ -84,6 +91,7 @@ struct open_span {
 struct task {
 	struct frame *frames, *top;
 	struct frame_detail *details; /* beside the frames, if calls are observed */
+	struct frame_values *values; /* likewise, if engine.keeps_values */
 	uint32_t capacity;
 	uint32_t base; /* the index of the innermost one */
 	/* For an observer of outermost calls: the index of the open one, or 0, and its answer. */
@@ -99,7 +107,7 @@ struct task {
 
 	VEC(struct open_span) spans;
 	VEC(uint64_t) surveyed_spans; /* in their place while the survey is taken: their numbers */
-	uint32_t chosen_spans;
+	uint32_t chosen_spans, chosen_calls;
 	struct cost interrupts; /* of all that have landed on it */
 	/* Where --function narrows spans: the selected functions' sums, outside interrupts and in. */
 	struct kernel_sums *narrowed;
@@ -110,7 +118,7 @@ struct task {
 	enum lprof_switch reason; /* why it last left, or is about to */
 	uint32_t sleep_flags; /* LPROF_SLEEP_*, likewise */
 	uint64_t arrived, left;
-	bool admitted; /* it and its CPU pass the filter; to be selected, it may need a span too */
+	bool admitted; /* it and its CPU pass the filter; to be selected, it may need a span or a call too */
 	bool idle, selected, ever_selected;
 	bool trapped; /* its last outermost call was for a uprobe */
 	bool works; /* in a sampled replay: it is recorded, and is neither idle nor the reader */
@@ -168,6 +176,14 @@ struct cpu {
 static inline bool task_is_reader(const struct task *task)
 {
 	return task->role == LPROF_ROLE_READER || task->role == LPROF_ROLE_MUTED_READER;
+}
+
+/* Whether --function takes in a call that @caller makes: by its name, or by the user stack above. */
+static inline bool task_call_is_candidate(const struct task *task, const struct frame *caller,
+					  const struct function *function)
+{
+	return function->selected || (caller == task->frames && !function_is_root(function) &&
+				      task->user_stack && task->user_stack->inside);
 }
 
 /* The level of a slot's context, which is also the root that it belongs under. */

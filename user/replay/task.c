@@ -85,6 +85,7 @@ static void task_free(struct engine *engine, struct task *task)
 	free(task->narrowed);
 	free(task->frames);
 	free(task->details);
+	free(task->values);
 	free(task);
 }
 

@@ -80,7 +80,7 @@ static int advice_rank(struct advice *advice, const struct view_job *job, rank_v
 	for (size_t i = 0; i < profile->function_count; i++) {
 		const struct profile_function *function = profile->functions[i];
 
-		if (function->kind != PROFILE_FUNCTION_ROOT && function->nodes &&
+		if (profile_is_kernels(function) && function->nodes &&
 		    !(function->stats.basis & PROFILE_SAMPLED) &&
 		    !advice_add(advice, job, function))
 			return error_no_memory(err);

@@ -27,6 +27,7 @@ static void callers_row(struct table *table, const struct profile *profile,
 	table_data(table, "function", cell_text(function_label(function).text));
 	table_data(table, "relation", cell_text(names[relation]));
 	columns_function(table, other);
+	columns_user(table, profile, profile_is_user(other));
 	columns_stats(table, profile, stats);
 	table_put(table, "percent", "share", NEED_ALWAYS, cell_if(!recursion, share));
 	columns_cost(table, profile, stats->cost, COST_TOTAL, NEED_ALWAYS);
@@ -96,7 +97,7 @@ static int callers_print(struct view_job *job, struct error *err)
 	for (size_t i = 0; i < profile->function_count; i++) {
 		const struct profile_function *function = profile->functions[i];
 
-		if (view_lists(job, function) &&
+		if (view_lists_unless_user(job, function) &&
 		    rank_add(&ranks, function, callers_key(job, &function->stats), function->name,
 			     err))
 			return -1;

@@ -2,7 +2,9 @@
 /* The calls view: one row for each call, written as it returns. */
 #include "profile/observer.h"
 #include "view/columns.h"
+#include "view/value_columns.h"
 #include "view/view.h"
+#include "view/waits/naming.h"
 
 struct calls {
 	const struct view_job *job;
@@ -26,6 +28,22 @@ static const char *calls_label(struct calls *calls, const struct observed_call *
 		*label = arena_printf(&calls->arena, "%s%s", function_label(call->function).text,
 				      call->complete ? "" : " (incomplete)");
 	return *label;
+}
+
+static void calls_values(struct table *table, const struct profile *profile,
+			 const struct observed_call *call, const char *label)
+{
+	char line[4096];
+	struct call_words words;
+
+	call_words_spell(&words, call->values);
+	columns_values(table, profile, &words);
+	if (!table_is_text(table))
+		return;
+	text_copy(line, sizeof(line), label);
+	if (words.argument_count || words.has_result)
+		call_words_append(&words, line, sizeof(line));
+	table_show(table, "function", NEED_ALWAYS, cell_text(line));
 }
 
 /* @label is for text only. */
@@ -53,7 +71,15 @@ static void calls_row(struct calls *calls, const struct observed_call *call, con
 	columns_off_cpu_data(table, profile, &call->off, true);
 	columns_off_cpu(table, profile, &call->off, NULL);
 	columns_counters_with(table, profile, &calls->rates, call->cost, COST_TOTAL);
-	table_show(table, "function", NEED_ALWAYS, cell_text(label));
+	if (profile->has_user_stacks) {
+		columns_user_stack(table, profile, call->user_stack);
+		table_show(table, "user function", NEED_HIGH | NEED_IF_ANY,
+			   cell_text(naming_innermost(naming_user_site(call->user_stack))));
+	}
+	if (profile->has_values)
+		calls_values(table, profile, call, label);
+	else
+		table_show(table, "function", NEED_ALWAYS, cell_text(label));
 	table_end_row(table);
 }
 
@@ -64,7 +90,7 @@ static int calls_completed(void *context, const struct observed_call *call)
 	const char *label = "";
 
 	if (call->function->kind == PROFILE_FUNCTION_ROOT ||
-	    !(call->function->selected || (job->replay.selection.focus && call->inside)))
+	    !(call->selected || (job->replay.selection.focus && call->inside)))
 		return 0;
 	if (table_is_text(&calls->table))
 		label = calls_label(calls, call);
@@ -82,7 +108,8 @@ static int calls_print(struct view_job *job, struct error *err)
 						   .completed = calls_completed };
 	int status;
 
-	table_begin(&calls.table, job->report, "calls", TABLE_STREAMED);
+	table_begin(&calls.table, job->report, "calls",
+		    TABLE_STREAMED | (job->profile->has_values ? TABLE_INDENTED : 0));
 	status = view_observe(job, &observer, true, err);
 	table_end(&calls.table);
 	vec_free(&calls.labels);

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "trace/reader.h"
 #include "view/capture_choice.h"
+#include "view/value_columns.h"
 #include "view/waits/naming.h"
 
 /* A waker's calls are kept if they last this share of the shortest slow call, and this long. */
@@ -60,6 +61,7 @@ static int capture_entered(void *context, const struct observed_call *call)
 		if (!index)
 			return 0;
 		capture = call->at.task->data = &captures->kept.data[index->number];
+		capture->user_stack = call->user_stack;
 		*call->expand = true;
 	}
 	if (!capture_has_room(captures, capture)) {
@@ -72,6 +74,16 @@ static int capture_entered(void *context, const struct observed_call *call)
 	step->function = call->function;
 	capture->innermost = capture->steps.len - 1;
 	return 0;
+}
+
+static bool capture_values(struct capture *capture, struct step *step,
+			   const struct call_values *values)
+{
+	struct call_words words;
+
+	call_words_spell(&words, values);
+	step->words = capture->words.len + 1;
+	return call_words_pack(&words, &capture->words);
 }
 
 static int capture_completed(void *context, const struct observed_call *call)
@@ -96,7 +108,7 @@ static int capture_completed(void *context, const struct observed_call *call)
 	capture->innermost = step->parent;
 	if (!step->depth)
 		call->at.task->data = NULL;
-	return 0;
+	return !call->values || capture_values(capture, step, call->values) ? 0 : VIEW_NO_MEMORY;
 }
 
 static int capture_note(struct captures *captures, enum step_kind kind,
@@ -234,6 +246,7 @@ void captures_free(struct captures *captures)
 		vec_free(&capture->steps);
 		vec_free(&capture->costs);
 		vec_free(&capture->texts);
+		vec_free(&capture->words);
 	}
 	vec_free(&captures->kept);
 	map_free(&captures->numbers);

@@ -31,6 +31,7 @@ struct step {
 	uint32_t depth, cpu, invalid;
 	int64_t start_ns, wall_ns;
 	struct profile_off_cpu off;
+	size_t words; /* from 1: where its values are in capture.words; or 0 */
 };
 
 struct capture {
@@ -46,6 +47,8 @@ struct capture {
 	VEC(struct step) steps; /* the first is the call itself */
 	VEC(struct profile_cost) costs; /* for each step, one for each metric */
 	VEC(char) texts;
+	byte_vec words; /* of call_words_pack() */
+	const struct backtrace *user_stack;
 	uint64_t dropped; /* steps for which there was no room */
 	size_t innermost; /* the index of the innermost open step */
 	unsigned int unkept; /* open calls inside that one */

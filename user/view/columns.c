@@ -89,6 +89,12 @@ void columns_function(struct table *table, const struct profile_function *functi
 	table_data(table, "ordinal", cell_id(function->ordinal));
 }
 
+void columns_user(struct table *table, const struct profile *profile, bool user)
+{
+	if (profile->has_user_stacks)
+		table_data(table, "user", cell_flag(user));
+}
+
 #define COST_MEMBER(member) #member, offsetof(struct profile_cost, member)
 
 void columns_costs(struct table *table, const struct profile *profile,

@@ -43,6 +43,8 @@ const char *columns_unit(const struct profile *profile);
 
 /* In CSV and JSON: name, module and ordinal. */
 void columns_function(struct table *table, const struct profile_function *function);
+/* In CSV and JSON, if the profile has user stacks: whether the row is of user space. */
+void columns_user(struct table *table, const struct profile *profile, bool user);
 /* In CSV and JSON: self and total of each metric, calibrated, raw and their uncertainty. */
 void columns_costs(struct table *table, const struct profile *profile,
 		   const struct profile_cost *costs, uint32_t invalid);

@@ -276,7 +276,8 @@ static bool is_listed(const struct view_job *job, const struct pair *pair)
 	for (int side = 0; side < SIDES; side++) {
 		const struct profile_function *function = pair->function[side];
 
-		if (function && (view_lists(job, function) || view_lists_root(job, function)))
+		if (function &&
+		    (view_lists_unless_user(job, function) || view_lists_root(job, function)))
 			return true;
 	}
 	return false;

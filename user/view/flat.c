@@ -160,6 +160,7 @@ static void flat_row(struct table *table, const struct view_job *job,
 	char address[24];
 
 	columns_function(table, function);
+	columns_user(table, profile, profile_is_user(function));
 	columns_stats(table, profile, stats);
 	table_show(table, "self%", NEED_ALWAYS, cell_share(profile, stats->cost, COST_SELF));
 	columns_cost(table, profile, stats->cost, COST_SELF, NEED_ALWAYS);
@@ -181,7 +182,7 @@ static void flat_row(struct table *table, const struct view_job *job,
 	table_show(table, "function", NEED_ALWAYS, cell_text(function_label(function).text));
 
 	snprintf(address, sizeof(address), "0x%" PRIx64, function->address);
-	table_data(table, "address", cell_text(address));
+	table_data(table, "address", cell_if(!profile_is_user(function), cell_text(address)));
 	table_data(table, "aliases",
 		   cell_list(CELL_LIST, function->aliases, function->alias_count));
 	table_data(table, "shared_hook", cell_flag(function->shared));
@@ -216,6 +217,12 @@ static bool flat_lists(const struct view_job *job, const struct profile_function
 		function->stats.cost[job->profile->metric].self);
 }
 
+/* Only in such an order does a user function have a value to be ranked by. */
+static bool flat_is_inclusive(enum flat_sort by)
+{
+	return by == BY_TOTAL || by >= BY_RAW_TOTAL;
+}
+
 static int flat_print(struct view_job *job, struct error *err)
 {
 	const struct profile *profile = job->profile;
@@ -230,7 +237,10 @@ static int flat_print(struct view_job *job, struct error *err)
 		if (rank_add(&ranks, function, flat_value(profile, function, job->options.sort),
 			     function->name, err))
 			return -1;
-		vec_last(&ranks)->last = view_sets_aside(job, function);
+		vec_last(&ranks)->last =
+			view_sets_aside(job, function) ||
+			(profile_is_user(function) && !function->stats.cost[profile->metric].self &&
+			 !flat_is_inclusive(job->options.sort));
 	}
 	rank_sort(&ranks);
 
@@ -242,6 +252,10 @@ static int flat_print(struct view_job *job, struct error *err)
 
 	view_remark_limit(job, ranks.len, "functions");
 	view_remark_set_aside(job);
+	if (profile->has_user_stacks)
+		report_remark(
+			job->report, NULL,
+			"A user function has no self or calls; its total is the kernel's cost beneath it, which --sort total ranks.");
 	if (!ranks.len)
 		report_remark(job->report, NULL, "No calls were recorded%s.",
 			      profile->sample_count ? "; see --view samples" :
@@ -253,7 +267,7 @@ static int flat_print(struct view_job *job, struct error *err)
 
 const struct view view_flat = {
 	.name = "flat",
-	.summary = "each function's own and total cost",
+	.summary = "each function's own and total cost; also --by an argument",
 	.flags = VIEW_TOP | VIEW_SOURCE,
 	.sorts = flat_sorts,
 	.terminal_top = 30,

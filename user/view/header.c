@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "profile/basis.h"
 #include "profile/selection.h"
+#include "replay/replay.h"
 #include "trace/reader.h"
 #include "view/columns.h"
 #include "view/source.h"
@@ -101,6 +102,8 @@ static void remark_trace(const struct side *side, const struct profile_source *s
 		 info->nr_cpus == 1 ? "" : "s");
 	if (info->flags & TRACE_IMPORTED)
 		sentence_add_known(&line, ", imported from ", info->origin);
+	if (info->flags & TRACE_CALLS)
+		sentence_add_known(&line, ", hooked by ", info->hook);
 	report_remark(side->job->report, "Trace", "%s%s", side->tag, line.text);
 
 	line.text[0] = '\0';
@@ -132,6 +135,8 @@ static void remark_traces_briefly(const struct side *side)
 	sentence_add_known(&line, " of Linux ", first->info.kernel);
 	if (first->info.flags & TRACE_IMPORTED)
 		sentence_add_known(&line, ", imported from ", first->info.origin);
+	else if (replay_may_have_values(&first->info))
+		sentence_add_known(&line, ", hooked by ", first->info.hook);
 	report_remark(side->job->report, "Trace", "%s%s", side->tag, line.text);
 	if (first->info.flags & (TRACE_FILTERED | TRACE_PRUNED) && *first->info.options)
 		report_remark(side->job->report, "Recorded", "%s", first->info.options);

@@ -50,6 +50,7 @@ static void trace_row(struct table *table, const struct profile_source *source)
 	table_data(table, "cpus", cell_count(info->nr_cpus));
 	table_data(table, "date", cell_if(info->date, cell_tally(info->date)));
 	table_data(table, "options", cell_text(info->options));
+	table_data(table, "hook", cell_if(*info->hook, cell_text(info->hook)));
 	table_data(table, "clock", cell_text(info->clock));
 	table_data(table, "clock_hz", cell_tally(info->clock_hz));
 	table_data(table, "cycles_source",
@@ -59,6 +60,24 @@ static void trace_row(struct table *table, const struct profile_source *source)
 	table_data(table, "cut_short", cell_flag(source->trace->cut));
 	table_data(table, "has_calibration", cell_flag(source->has_calibration));
 	table_end_row(table);
+}
+
+static void member_left_out(struct report *report, const struct profile *profile)
+{
+	struct table table;
+
+	table_begin(&table, report, "left_out", TABLE_ASIDE);
+	for (size_t i = 0; i < profile->source_count; i++) {
+		vec_for_each(symbol, &profile->sources[i].trace->symbols) {
+			if (!(symbol->flags & LPROF_SYMBOL_LEFT_OUT))
+				continue;
+			table_data(&table, "name", cell_text(symbol->name));
+			table_data(&table, "module", cell_text(symbol->module));
+			table_data(&table, "trace", cell_id((int64_t)i));
+			table_end_row(&table);
+		}
+	}
+	table_end(&table);
 }
 
 static void member_sums(struct report *report, const struct profile *profile, bool raw)
@@ -121,6 +140,8 @@ static void members_of(struct report *report, const struct view *view,
 	for (size_t i = 0; i < profile->source_count; i++)
 		trace_row(&table, &profile->sources[i]);
 	table_end(&table);
+	if (profile->has_values)
+		member_left_out(report, profile);
 
 	member_sums(report, profile, false);
 	member_sums(report, profile, true);

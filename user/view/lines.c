@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "debuginfo/hot.h"
-#include "replay/function.h"
 #include "view/columns.h"
 #include "view/groups.h"
 #include "view/rank.h"
@@ -133,7 +132,7 @@ static uint64_t drop_user_space(struct hot_lines *hot)
 	size_t kept = 0;
 
 	vec_for_each(line, &hot->lines) {
-		if ((*line)->function->id == ROOT_USER)
+		if (!hot_line_is_kernels(*line))
 			dropped += (*line)->samples;
 		else
 			hot->lines.data[kept++] = *line;

@@ -44,7 +44,9 @@ static unsigned int locking_frames(const struct profile_node *node)
 {
 	unsigned int count = 0;
 
-	for (; node->depth > 1 && is_locking_code(node->function->name); node = node->parent)
+	for (; node->depth > 1 && !profile_is_user(node->function) &&
+	       is_locking_code(node->function->name);
+	     node = node->parent)
 		count++;
 	return count;
 }

@@ -48,6 +48,9 @@ static void log_row(struct log *log, const struct entry *entry)
 	table_show(table, "PID", NEED_HIGH, cell_id(entry->task.pid));
 	table_show(table, "task", NEED_MEDIUM, cell_text(entry->task.comm));
 	table_show(table, "in", NEED_LOW | NEED_IF_ANY, cell_text(naming_innermost(entry->path)));
+	if (log->job->profile->has_user_stacks)
+		table_show(table, "from", NEED_LOW | NEED_IF_ANY,
+			   cell_text(naming_innermost(naming_user_site(entry->path))));
 	table_data(table, "path", naming_path(&room, entry->path));
 	table->blanking = false;
 	table_put(table, "event", "event", NEED_ALWAYS, cell_text(entry->event ?: "[marker]"));
@@ -124,7 +127,7 @@ static int log_print(struct view_job *job, struct error *err)
 	struct log log = { .job = job };
 	const struct profile_observer observer = {
 		.context = &log,
-		.event_paths = true,
+		.paths = true,
 		.event = log_event,
 		.mark = log_mark,
 	};

@@ -20,6 +20,7 @@ static const char *const modules_sorts[] = {
 struct module_sum {
 	const char *name;
 	bool is_root;
+	bool is_user; /* a program or a library, which may well have a kernel module's name */
 	bool uncounted; /* some of its functions have no count */
 	uint32_t invalid;
 	unsigned int open; /* while the tree is walked: how many ancestors are in it */
@@ -45,13 +46,17 @@ static bool add_function(struct modules *modules, const struct profile_function 
 {
 	bool is_root = function->kind == PROFILE_FUNCTION_ROOT;
 	const char *name = module_name(function);
-	struct module_sum *sum = groups_named(&modules->groups, name, sizeof(*sum));
+	struct label key = { "" };
+	struct module_sum *sum;
 
+	TEXT_ADD(key.text, "%d%s", profile_is_user(function), name);
+	sum = groups_named(&modules->groups, key.text, sizeof(*sum));
 	if (!sum)
 		return false;
 	modules->of[function->index] = sum;
 	sum->name = name;
 	sum->is_root = is_root;
+	sum->is_user = profile_is_user(function);
 	sum->functions += !is_root;
 	sum->calls += function->stats.calls;
 	sum->uncounted |= !!(function->stats.basis & PROFILE_UNCOUNTED);
@@ -79,8 +84,10 @@ static void module_row(struct table *table, const struct profile *profile,
 		       const struct module_sum *sum)
 {
 	struct cell calls = cell_if(!sum->uncounted, cell_tally(sum->calls));
+	struct label name = { "" };
 
 	table_data(table, sum->is_root ? "name" : "module", cell_text(sum->name));
+	columns_user(table, profile, sum->is_user);
 	table_show(table, "self%", NEED_ALWAYS, cell_share(profile, sum->cost, COST_SELF));
 	columns_cost(table, profile, sum->cost, COST_SELF, NEED_ALWAYS);
 	table_show(table, "total%", NEED_HIGH, cell_share(profile, sum->cost, COST_TOTAL));
@@ -91,7 +98,8 @@ static void module_row(struct table *table, const struct profile *profile,
 		  cell_blank_unless(!sum->is_root, cell_tally(sum->functions)));
 	columns_costs(table, profile, sum->cost, sum->invalid);
 	columns_counters(table, profile, sum->cost, COST_SELF);
-	table_show(table, "module", NEED_ALWAYS, cell_text(sum->name));
+	TEXT_ADD(name.text, "%s%s", sum->name, sum->is_user ? " (user)" : "");
+	table_show(table, "module", NEED_ALWAYS, cell_text(name.text));
 	table_end_row(table);
 }
 
@@ -117,6 +125,7 @@ static int modules_table(struct view_job *job, const struct modules *modules, bo
 			continue;
 		if (rank_add(&ranks, sum, keys[job->options.sort], sum->name, err))
 			return -1;
+		vec_last(&ranks)->last = sum->is_user && job->options.sort == BY_SELF;
 	}
 	rank_sort(&ranks);
 	table_begin(&table, job->report, roots ? "roots" : "modules",

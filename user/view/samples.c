@@ -44,7 +44,7 @@ static bool tallies_fill(struct tallies *tallies, const struct profile *profile)
 		tallies->count += sample->count;
 		if (!tally_add(tallies, sample->function, NULL, sample->count))
 			return false;
-		if (under->kind == PROFILE_FUNCTION_ROOT)
+		if (!profile_is_kernels(under))
 			continue;
 		if (!tally_add(tallies, NULL, under, sample->count))
 			return false;
@@ -59,6 +59,7 @@ static void flat_row(struct table *table, const struct view_job *job, const stru
 		     const struct tally *tally)
 {
 	columns_function(table, tally->code);
+	columns_user(table, job->profile, profile_is_user(tally->code));
 	table_put(table, "percent", "share", NEED_ALWAYS,
 		  cell_percent((double)tally->count, (double)tallies->count));
 	table_put(table, "samples", "samples", NEED_ALWAYS, cell_tally(tally->count));

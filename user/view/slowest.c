@@ -3,7 +3,9 @@
 #include "trace/reader.h"
 #include "view/capture_choice.h"
 #include "view/columns.h"
+#include "view/value_columns.h"
 #include "view/waits/critical_table.h"
+#include "view/waits/naming.h"
 
 static const char *const slowest_sorts[] = {
 	[CAPTURE_BY_LATENCY] = "latency",
@@ -19,19 +21,23 @@ static bool step_has_body(const struct capture *capture, size_t index)
 	return index + 1 < capture->steps.len && step[1].depth > step->depth;
 }
 
-static void show_step(struct table *table, const struct capture *capture, size_t index)
+static void show_step(struct table *table, const struct capture *capture, size_t index,
+		      const struct call_words *words)
 {
 	const struct step *step = &capture->steps.data[index];
 	const char *ending = step_has_body(capture, index) ? " {" : ";";
 	char line[4096];
 
-	if (step->kind == STEP_CALL)
-		snprintf(line, sizeof(line), "%s()%s", function_label(step->function).text, ending);
-	else if (step->kind == STEP_INTERRUPT)
+	if (step->kind == STEP_CALL) {
+		text_copy(line, sizeof(line), function_label(step->function).text);
+		call_words_append(words, line, sizeof(line));
+		TEXT_ADD(line, "%s", ending);
+	} else if (step->kind == STEP_INTERRUPT) {
 		snprintf(line, sizeof(line), "==> %s%s", step->function->name, ending);
-	else
+	} else {
 		snprintf(line, sizeof(line), "/* %.256s: %.3800s */",
 			 capture->texts.data + step->name, capture->texts.data + step->text);
+	}
 	table_show(table, "calls", NEED_ALWAYS, cell_indented(line, step->depth));
 }
 
@@ -78,7 +84,12 @@ static void slowest_row(struct table *table, const struct view_job *job,
 	const struct profile *profile = job->profile;
 	const struct profile_cost *costs = &capture->costs.data[index * profile->metric_count];
 	const struct step *step = &capture->steps.data[index];
+	struct call_words words;
 
+	if (step->words)
+		call_words_unpack(&words, capture->words.data + step->words - 1);
+	else
+		call_words_spell(&words, NULL);
 	table_data(table, "rank", cell_tally(rank));
 	data_step(table, capture, step);
 	columns_off_cpu_data(table, profile, &step->off, true);
@@ -97,8 +108,19 @@ static void slowest_row(struct table *table, const struct view_job *job,
 	show_off_cpu(table, profile, &step->off);
 	columns_counters(table, profile, costs, COST_TOTAL);
 	table->blanking = false;
-	show_step(table, capture, index);
+	columns_values(table, profile, &words);
+	columns_user_stack(table, profile, index ? NULL : capture->user_stack);
+	show_step(table, capture, index, &words);
 	table_end_row(table);
+}
+
+static void caption_user_stack(struct table *table, const struct backtrace *stack)
+{
+	char line[1024] = "";
+
+	for (; stack; stack = stack->caller)
+		TEXT_ADD(line, "%s%s", *line ? " < " : "", stack->function->name);
+	table_caption(table, "from %s", line);
 }
 
 static void slowest_call(struct table *table, const struct view_job *job,
@@ -117,6 +139,8 @@ static void slowest_call(struct table *table, const struct view_job *job,
 		      cell_show(cell_number(CELL_INSTANT, steps->start_ns)).text,
 		      job->trace_count > 1 ? " of " : "",
 		      job->trace_count > 1 ? job->traces[capture->trace]->name : "", hung);
+	if (capture->user_stack)
+		caption_user_stack(table, capture->user_stack);
 	for (size_t i = 0; i < capture->steps.len; i++) {
 		uint32_t next_depth = i + 1 < capture->steps.len ? steps[i + 1].depth : 0;
 

@@ -101,7 +101,7 @@ static int syscalls_print(struct view_job *job, struct error *err)
 	for (size_t i = 0; i < profile->function_count; i++) {
 		const struct profile_function *entry = profile->functions[i];
 
-		if (!view_lists(job, entry) || !syscall_of(entry))
+		if (!view_lists(job, entry) || profile_is_user(entry) || !syscall_of(entry))
 			continue;
 		rest -= syscall_value(profile, entry, BY_TOTAL);
 		if (rank_add(&ranks, entry, syscall_value(profile, entry, job->options.sort),

@@ -70,7 +70,7 @@ static int share_entered(void *context, const struct observed_call *call)
 		return -1;
 	if (call->function->kind == PROFILE_FUNCTION_ROOT)
 		share->interrupts++;
-	else if (call->function->selected && !share->interrupts)
+	else if (call->selected && !share->interrupts)
 		share->open++;
 	return 0;
 }
@@ -93,7 +93,7 @@ static int share_completed(void *context, const struct observed_call *call)
 {
 	struct shares *shares = context;
 	struct share *share = share_of(shares, &call->at);
-	bool selected = call->function->selected;
+	bool selected = call->selected;
 
 	if (!share)
 		return -1;

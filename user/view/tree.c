@@ -30,6 +30,7 @@ static void tree_row(struct tree *tree, const struct profile_node *node)
 		   cell_if(node->parent, cell_id(node->parent ? node->parent->index : 0)));
 	table_data(table, "depth", cell_id(node->depth));
 	columns_function(table, node->function);
+	columns_user(table, profile, profile_is_user(node->function));
 	columns_stats(table, profile, stats);
 	table_put(table, "percent", "total%", NEED_ALWAYS, share);
 	columns_cost(table, profile, stats->cost, COST_TOTAL, NEED_ALWAYS);
@@ -38,7 +39,8 @@ static void tree_row(struct tree *tree, const struct profile_node *node)
 		table_show_of(table, "raw total", columns_unit(profile), NEED_LOW,
 			      cell_metric(profile, profile->metric, cost->raw_total));
 	table_show(table, columns_title(profile, "est. calls"), NEED_HIGH,
-		   cell_blank_unless(node->parent, cell_calls(stats)));
+		   cell_blank_unless(node->parent && !profile_is_user(node->function),
+				     cell_calls(stats)));
 	table_show_of(
 		table, "per call", columns_unit(profile), NEED_MEDIUM,
 		cell_blank_unless(node->parent && calls > 0,

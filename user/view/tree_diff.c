@@ -50,6 +50,7 @@ static void node_row(struct table *table, const struct view_job *job, const stru
 	share.with_sign = true;
 	share.unresolved = change.unresolved;
 	node_data(table, node);
+	columns_user(table, profile, profile_is_user(pair_function(node->pair)));
 	table_show_of(table, "of", "all", NEED_ALWAYS, share);
 	table_show_of(table, "total", "change", NEED_ALWAYS, change);
 	table_show(table, "+/-", NEED_LEAST | NEED_IF_ANY,

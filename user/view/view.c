@@ -12,8 +12,8 @@ const struct view *const views[] = {
 	&view_flat,    &view_tree,     &view_callers, &view_tasks,	 &view_histogram,
 	&view_calls,   &view_slowest,  &view_waits,   &view_diff,	 &view_tree_diff,
 	&view_modules, &view_syscalls, &view_cpus,    &view_calibration, &view_events,
-	&view_log,     &view_spans,    &view_locks,   &view_samples,	 &view_lines,
-	&view_advice,  NULL,
+	&view_log,     &view_spans,    &view_errors,  &view_locks,	 &view_samples,
+	&view_lines,   &view_advice,   NULL,
 };
 
 const struct view *view_find(const char *name)
@@ -75,6 +75,7 @@ int view_run(const struct view *view, struct view_job *job, struct error *err)
 	job->replay.sample_offsets = view->flags & VIEW_LINES;
 	job->options.source |= job->replay.sample_offsets;
 	job->replay.hooked_calls = view->flags & VIEW_HOOKED_CALLS;
+	job->replay.needs_retvals = view->flags & VIEW_RETVALS;
 	if (view_check_sort(view, job, err) || view_build(view, job, err))
 		return -1;
 	report_begin(job->report);
@@ -121,6 +122,13 @@ bool view_lists(const struct view_job *job, const struct profile_function *funct
 {
 	return function->kind != PROFILE_FUNCTION_ROOT && function->nodes &&
 	       (function->selected || job->replay.selection.focus);
+}
+
+bool view_lists_unless_user(const struct view_job *job, const struct profile_function *function)
+{
+	return view_lists(job, function) &&
+	       (!profile_is_user(function) ||
+		(job->replay.selection.function_count && function->selected));
 }
 
 bool view_lists_root(const struct view_job *job, const struct profile_function *function)

@@ -53,6 +53,7 @@ struct view_job {
 #define VIEW_CALIBRATES (1U << 7) /* with or without --calibrate */
 #define VIEW_PER_CPU (1U << 8) /* it is not about functions, so --function changes nothing */
 #define VIEW_WAITING (1U << 19) /* time off the CPU is part of its answer */
+#define VIEW_RETVALS (1U << 12) /* it needs return values */
 #define VIEW_SUMS_ONLY (1U << 9) /* it needs no histograms */
 #define VIEW_HOOKED_CALLS \
 	(1U << 10) /* a sampled profile gives it no estimates, only what was hooked */
@@ -77,7 +78,9 @@ extern const struct view *const views[];
 extern const struct view view_flat, view_tree, view_callers, view_tasks, view_histogram, view_calls,
 	view_slowest, view_diff, view_cpus, view_calibration, view_events, view_locks, view_waits,
 	view_samples, view_tree_diff, view_modules, view_syscalls, view_lines, view_advice,
-	view_spans, view_log;
+	view_spans, view_log, view_errors;
+/* What the flat view becomes with --by. */
+extern const struct view view_flat_keys;
 
 /* NULL if no view has that name. */
 const struct view *view_find(const char *name);
@@ -102,6 +105,9 @@ int view_observe(struct view_job *job, const struct profile_observer *observer, 
 
 /* It is a real function that was called, and the selection wants a row for it. */
 bool view_lists(const struct view_job *job, const struct profile_function *function);
+
+/* The same, but a user function must have been asked for by --function. */
+bool view_lists_unless_user(const struct view_job *job, const struct profile_function *function);
 
 /* The same for [hardirq] and the like, which a list of all functions needs to add up. */
 bool view_lists_root(const struct view_job *job, const struct profile_function *function);

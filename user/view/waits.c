@@ -171,6 +171,9 @@ static void waits_row(struct table *table, const struct profile *profile, const 
 	table_show(table, "", NEED_ALWAYS | NEED_IF_ANY,
 		   cell_blank_unless(row->idle || row->open, cell_text(mark)));
 	table_show(table, "task", NEED_ALWAYS, cell_text(row->comm));
+	if (profile->has_user_stacks)
+		table_put(table, "user_function", "user function", NEED_HIGH | NEED_IF_ANY,
+			  cell_text(naming_innermost(naming_user_site(row->path))));
 	table_put(table, "waker", "woken by", NEED_ALWAYS, cell_text(row->waker));
 	table_put(table, "waker_function", "from", NEED_MEDIUM | NEED_IF_ANY, cell_text(wake_site));
 	table_data(table, "waker_path", naming_path(&room, row->waker_path));

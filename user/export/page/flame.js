@@ -24,17 +24,19 @@ const REST_COLOUR = "#dfe3e8";
  */
 
 /**
- * Warm for the kernel proper, green for modules, and grey for what is no function. The shade
- * follows the name, so a function looks the same everywhere.
+ * Warm for the kernel proper, green for modules, blue for user space, and grey for what is no
+ * function. The shade follows the name, so a function looks the same everywhere.
  * @param {FunctionInfo} info
  */
-function functionColour({ name, module, root }) {
+function functionColour({ name, module, root, user }) {
 	let hash = 0;
 
 	for (let i = 0; i < name.length; i++)
 		hash = (hash * 31 + name.charCodeAt(i)) % 9973;
 	if (root)
 		return "hsl(215, 18%, 80%)";
+	if (user)
+		return `hsl(${185 + hash % 30}, 70%, ${68 + hash % 11}%)`;
 	const kernel = !module || module === "vmlinux";
 
 	return `hsl(${(kernel ? 12 : 95) + hash % 36}, ${kernel ? 88 : 50}%, ${66 + hash % 11}%)`;

@@ -9,6 +9,7 @@
  * @property {string} name
  * @property {string} module
  * @property {boolean} root It is no function, but something like [hardirq].
+ * @property {boolean} [user] It is a frame of a user stack, and its module a program or library.
  * @property {boolean} [last] It is here only because no filter leaves interrupts out.
  * @property {number} calls
  * @property {number} callsError
@@ -99,7 +100,9 @@ function known(count) {
  * @param {{name: string, module: string}} info
  */
 function fullName({ name, module }) {
-	return module && module !== "vmlinux" ? `${name} [${module}]` : name;
+	const plain = !module || module === "vmlinux" || name.startsWith(`${module}+`);
+
+	return plain ? name : `${name} [${module}]`;
 }
 
 /** The call paths, whatever the metric. */

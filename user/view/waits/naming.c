@@ -56,6 +56,8 @@ static bool is_among(const struct backtrace *call, const char *const *patterns)
 {
 	const char *name = call->function->name + strspn(call->function->name, "_");
 
+	if (call->function->traits & TRAIT_USER)
+		return false;
 	for (; *patterns; patterns++) {
 		if (glob_match_function(*patterns, name))
 			return true;
@@ -82,6 +84,22 @@ const struct backtrace *naming_wake_site(const struct backtrace *wakeup)
 	while (wakeup && is_among(wakeup, waking))
 		wakeup = wakeup->caller;
 	return wakeup;
+}
+
+const struct backtrace *naming_user_site(const struct backtrace *backtrace)
+{
+	const struct backtrace *innermost;
+
+	while (backtrace && !(backtrace->function->traits & TRAIT_USER))
+		backtrace = backtrace->caller;
+	for (innermost = backtrace; backtrace; backtrace = backtrace->caller) {
+		const struct function *function = backtrace->function;
+
+		if (!text_starts_with(function->module, "libc.so") &&
+		    !(function->traits & TRAIT_INCOMPLETE))
+			return backtrace;
+	}
+	return innermost;
 }
 
 const char *naming_primitive(const struct backtrace *wait)

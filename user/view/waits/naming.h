@@ -14,6 +14,9 @@ const struct backtrace *naming_without_scheduler(const struct backtrace *wait);
 const struct backtrace *naming_wait_site(const struct backtrace *wait);
 const struct backtrace *naming_wake_site(const struct backtrace *wakeup);
 
+/* The part that ends at the innermost user function, outside the C library if there is any. */
+const struct backtrace *naming_user_site(const struct backtrace *backtrace);
+
 /* What the site called in order to wait, such as "mutex_lock"; NULL if it called the scheduler. */
 const char *naming_primitive(const struct backtrace *wait);
 /* Whether a task sleeps for lack of work. @flags are LPROF_SLEEP_*. */
