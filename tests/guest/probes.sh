@@ -14,8 +14,11 @@ keys() {
 }
 
 # Every function that a trap or the return from it can start with, but not the whole kernel.
-lprofctl record -b 8M -f 'syscall:getppid,*uprobe*,*uretprobe*,*notif*,*int3*,*debug*,do_el0_[bs][ro]*,*step*' \
-	-f 'exit_to_user*,fpregs_assert*' \
+case $(uname -m) in
+x86_64) TRAPS='*int3*,*_to_user*,fpregs_*' ;;
+*) TRAPS='do_el0_*,*brk*,*fpsimd_restore*' ;;
+esac
+lprofctl record -b 8M -f "syscall:getppid,*uprobe*,*uretprobe*,*notif*,*debug*,*step*,$TRAPS" \
 	-t "usdt:$program:shop:begin(arg1=string)" -t "usdt:$program:shop:*" \
 	-t "uprobe:$program:serve_req*(arg1=string,arg2=s32)" -t "uretprobe:$program:serve_request" \
 	-- probed 30
@@ -68,7 +71,6 @@ equal 'every event reads as it does in tracefs' "[$(comm -23 ours theirs | head 
 matches 'drop reasons are keys' "$(keys --by reason)" 'NO_SOCKET=2'
 matches 'so are flags' "$(keys --by gfp_flags)" 'GFP_KERNEL[|=]'
 matches 'and symbols' "$(keys --by call_site)" '[a-z_]+\+0x[0-9a-f]+='
-[ "$(uname -m)" != x86_64 ] || keep trace.bin
 
 set -- --no-calls -b 1M
 refused 'an unknown function' 2 "no function 'serve_reqest'; did you mean serve_request" \

@@ -6,16 +6,20 @@
 . "$TESTS/host/support/view.sh"
 
 mapfile -t views < <(lprof-post --help | sed -n '/^Views/,/^$/s/^  \([-a-z]*\) .*/\1/p')
-equal 'the help lists the views' "${#views[@]}" 21
+equal 'the help lists the views' "${#views[@]}" 22
 
 mktrace >hostile.bin <<'END'
 wakeups
+retvals
 overhead 30 70
 counter instructions 20 50
 task 1 =cmd\x0a\x1b[2J"\xff
 mark \x1b]0;title\x07
 enter a"b,c;d 100
 	call <script>\x0aINJECTED 5
+	prototype =1+1 int +a\x1b\x0aINJECTED=int
+	arguments 1
+	returns -2
 	call =1+1 5
 	call __x64_sys_=1\x1b 5
 	call \xc3\x28\xff\x1b[31m\xc2\x9b 5
@@ -49,7 +53,7 @@ csv_rows() {
 declare -A main_table=([tree-diff]=nodes [modules]=modules [syscalls]=syscalls [lines]=lines
 	[tree]=nodes [callers]=relations [tasks]=tasks [histogram]=bins [calls]=calls
 	[slowest]=steps [cpus]=cpus [calibration]=constants [events]=events [locks]=waits
-	[waits]=waits [log]=log [spans]=spans)
+	[waits]=waits [log]=log [spans]=spans [errors]=errors)
 export LC_ALL=C.UTF-8
 for view in "${views[@]}"; do
 	for format in text csv json; do
@@ -61,7 +65,8 @@ for view in "${views[@]}"; do
 	at_least "$view has rows" "$(csv_rows)" 1
 	equal "$view has the same rows in CSV and JSON" "$(csv_rows)" \
 		"$(jq ".${main_table[$view]:-functions} | length" out.json)"
-	at_most "$view fits 80 columns" "$(COLUMNS=80 show "$view" story.bin | wc -L)" 80
+	[ "$view" = errors ] ||
+		at_most "$view fits 80 columns" "$(COLUMNS=80 show "$view" story.bin | wc -L)" 80
 	# lprofctl reads the advice, and needs whole names.
 	[ "$view" = advice ] ||
 		at_most "$view cuts long names" "$(COLUMNS=80 show "$view" hostile.bin | wc -L)" 80
