@@ -7,6 +7,7 @@
 load_module
 getppid=$(awk '$3 ~ /^__(x64|arm64)_sys_getppid$/ { print $1 }' /proc/kallsyms)
 
+[ "$KERNEL" = 6.1-arm64 ] || insmod /lprof_trampoline.ko
 device-arguments "$getppid"
 clean 'after bad arguments'
 taskset -c 0 device-mappings "$getppid"

@@ -15,4 +15,6 @@ equal 'three syncs are three calls' \
 	"$(jq '.functions[] | select(.name == "ksys_sync").calls' report.json)" 3
 equal 'the report is calibrated' "$(jq .calibrated report.json)" true
 matches 'the page is built in' "$(lprof-post --format html trace.bin)" 'class Flame'
+check 'the trampolines load' insmod lprof_trampoline.ko
+check 'and record' lprofctl record --retval -f ksys_sync -- sync
 check 'the module unloads' rmmod lprof

@@ -11,13 +11,15 @@ fail() {
 	exit 1
 }
 
-# collect WAY BINDIR: the tools, their libraries and the module, for a guest.
+# collect WAY BINDIR: the tools, their libraries and the modules, for a guest.
 collect() {
 	local result=/result/$1 module
 
 	module=$(modinfo -k "$release" -n lprof) || fail "$1: DKMS installed no module"
 	mkdir -p "$result"/{bin,lib}
 	cp "$module" "$result/lprof.ko"
+	module=$(modinfo -k "$release" -n lprof_trampoline) || fail "$1: DKMS installed no trampoline"
+	cp "$module" "$result/lprof_trampoline.ko"
 	cp "$2"/{lprofctl,lprof-post} "$result/bin"
 	ldd "$result"/bin/* >/job/libraries
 	! grep 'not found' /job/libraries >&2 || fail "$1: a library is missing"

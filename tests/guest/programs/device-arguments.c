@@ -180,6 +180,30 @@ static void check_start(int fd)
 	refuse_start(fd, "a budget without samples", START(.flags = LPROF_START_BUDGET), EINVAL);
 }
 
+static void check_callees(int fd)
+{
+	const struct lprof_callee greedy = { function, LPROF_MAX_STACK_WORDS + 1, 0 };
+	const struct lprof_callee strange = { function, 0, 1U << 31 };
+	uint32_t state = device_status().trampoline;
+
+#define THROUGH(...) START(.flags = LPROF_START_TRAMPOLINE, __VA_ARGS__)
+	refuse_start(fd, "return values from fgraph", START(.flags = LPROF_START_RETVALS), EINVAL);
+	refuse_start(fd, "callees for fgraph", START(.nr_callees = 1), EINVAL);
+	if (state != LPROF_TRAMPOLINE_READY) {
+		refuse_start(fd, "a trampoline that is not there", THROUGH(),
+			     state == LPROF_TRAMPOLINE_NOT_LOADED ? ENOPKG : EOPNOTSUPP);
+		return;
+	}
+	refuse_start(fd, "too many callees", THROUGH(.nr_callees = UINT32_MAX), E2BIG);
+	refuse_start(fd, "a bad callee list", THROUGH(.nr_callees = 1), EFAULT);
+	refuse_start(fd, "a callee with too many stack words",
+		     THROUGH(.nr_callees = 1, .callees = POINTER(&greedy)), EINVAL);
+	refuse_start(fd, "one with an unknown flag",
+		     THROUGH(.nr_callees = 1, .callees = POINTER(&strange)), EINVAL);
+	refuse_start(fd, "a root that is no callee",
+		     THROUGH(.nr_roots = 1, .roots = POINTER(&function)), EINVAL);
+}
+
 static void check_reader(void)
 {
 	struct lprof_start start = START(.nr_functions = 1, .functions = POINTER(&function),
@@ -189,6 +213,7 @@ static void check_reader(void)
 	refuse_setup(client.fd, "a second SETUP", SETUP(), EBUSY);
 	verdict("the reader waiting for itself", attempt(client.fd, LPROF_IOC_WAIT, NULL), EDEADLK);
 	check_start(client.fd);
+	check_callees(client.fd);
 	/* What follows the first release's struct is another's memory, to be left alone. */
 	start.size = offsetof(struct lprof_start, patterns);
 	start.pattern_bytes = UINT64_MAX;
