@@ -112,8 +112,7 @@ static void lprof_choose_exit(unsigned long site, unsigned long value, u32 depth
 	preempt_disable_notrace();
 	task = lprof_task_of(&recording->tasks, current);
 	/* Exits left over from an earlier recording come at depth 0. */
-	task->depth -=
-		min_t(u8, task->depth, !is_among(site, filter->brackets, LPROF_BRACKETS));
+	task->depth -= min_t(u8, task->depth, !is_among(site, filter->brackets, LPROF_BRACKETS));
 	filter->record->exit(site, value, depth);
 
 	if (unlikely(is_trigger(filter, site)) &&

@@ -173,7 +173,7 @@ static int choose_sites(struct lprof_filter *filter, struct lprof_start *start,
 	const bool *used = filter->patterns.used;
 	int err;
 
-	err = to_sites(own, nr_own, start->error)			      ?:
+	err = to_sites(own, nr_own, start->error)				      ?:
 		      copy_sites(needed, start->roots, start->nr_roots, start->error) ?:
 		      copy_sites(&filter->hooked.list, start->functions, start->nr_functions,
 				 start->error);
@@ -183,7 +183,8 @@ static int choose_sites(struct lprof_filter *filter, struct lprof_start *start,
 	memcpy(own + nr_own, brackets, sizeof(brackets));
 	nr_own += LPROF_BRACKETS;
 	if (start->flags & LPROF_START_TRAMPOLINE) {
-		err = lprof_trampoline_check(start->error) ?: set_callees(filter, start, own, nr_own);
+		err = lprof_trampoline_check(start->error) ?:
+							     set_callees(filter, start, own, nr_own);
 		if (err)
 			return err;
 	}

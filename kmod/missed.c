@@ -72,8 +72,9 @@ void lprof_missed_conclude(struct lprof_recording *recording)
 	for (kind = 0; kind < LPROF_MISS_KINDS; kind++) {
 		calls = lprof_missed_calls(recording, kind);
 		if (calls)
-			lprof_warn(&recording->side, LPROF_WARNING_LOSS,
-				   "in all, %llu %s missing, as %s; --hook fgraph has no such limit",
-				   calls, calls == 1 ? "call is" : "calls are", reasons[kind]);
+			lprof_warn(
+				&recording->side, LPROF_WARNING_LOSS,
+				"in all, %llu %s missing, as %s; --hook fgraph has no such limit",
+				calls, calls == 1 ? "call is" : "calls are", reasons[kind]);
 	}
 }

@@ -3,19 +3,19 @@
 #include "note.h"
 #include "record.h"
 
-#define DEFINE_HOOKS(columns)                                                                   \
-	static int lprof_entry_##columns(unsigned long site, const unsigned long *registers,    \
-					 u32 depth)                                             \
-	{                                                                                       \
-		return lprof_record_entry(site, depth, columns);                                \
-	}                                                                                       \
-	static void lprof_exit_##columns(unsigned long site, unsigned long value, u32 depth)    \
-	{                                                                                       \
-		lprof_record_exit(site, NULL, depth, columns);                                  \
-	}                                                                                       \
-	static void lprof_retval_##columns(unsigned long site, unsigned long value, u32 depth)  \
-	{                                                                                       \
-		lprof_record_exit(site, &value, depth, columns);                                \
+#define DEFINE_HOOKS(columns)                                                                  \
+	static int lprof_entry_##columns(unsigned long site, const unsigned long *registers,   \
+					 u32 depth)                                            \
+	{                                                                                      \
+		return lprof_record_entry(site, depth, columns);                               \
+	}                                                                                      \
+	static void lprof_exit_##columns(unsigned long site, unsigned long value, u32 depth)   \
+	{                                                                                      \
+		lprof_record_exit(site, NULL, depth, columns);                                 \
+	}                                                                                      \
+	static void lprof_retval_##columns(unsigned long site, unsigned long value, u32 depth) \
+	{                                                                                      \
+		lprof_record_exit(site, &value, depth, columns);                               \
 	}
 LPROF_EACH_COLUMN_COUNT(DEFINE_HOOKS)
 

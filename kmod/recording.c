@@ -19,7 +19,7 @@
 #define START_FLAGS                                                                             \
 	(LPROF_START_NO_CALLS | LPROF_START_EXCLUDE | LPROF_START_ON_EXEC | LPROF_START_PAUSE | \
 	 LPROF_START_BUDGET | LPROF_START_WAKEUPS | LPROF_START_HANDOFFS |                      \
-	 LPROF_START_USER_STACKS | LPROF_START_CGROUP | LPROF_START_TRAMPOLINE | \
+	 LPROF_START_USER_STACKS | LPROF_START_CGROUP | LPROF_START_TRAMPOLINE |                \
 	 LPROF_START_RETVALS)
 
 /* lprof_lock protects these three. */

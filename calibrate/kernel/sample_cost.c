@@ -65,7 +65,8 @@ static const struct lprof_slot *last_slot(const struct lprof_ring *ring, unsigne
 		slot = (const void *)head;
 		kind = LPROF_INFO_KIND(slot->info);
 		if (kind == LPROF_KIND_NOTE)
-			head += lprof_note_bytes(ring->slot_bytes, LPROF_NOTE_DATA_BYTES(slot->what));
+			head += lprof_note_bytes(ring->slot_bytes,
+						 LPROF_NOTE_DATA_BYTES(slot->what));
 		else
 			head += kind == LPROF_KIND_EXIT ? ring->exit_bytes : ring->slot_bytes;
 	} while (head < end);

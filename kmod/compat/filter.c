@@ -78,7 +78,8 @@ static void free_retired(void)
 static int install_notrace(struct ftrace_ops *ops, const struct lprof_sites *list)
 {
 	const struct lprof_hook_set only = { .list = *list };
-	int err = lprof_sites_append(&excluded, list->sites, list->count) ?: lprof_compat_set_filter(ops, &only);
+	int err = lprof_sites_append(&excluded, list->sites, list->count) ?:
+			  lprof_compat_set_filter(ops, &only);
 
 	if (err)
 		return err;

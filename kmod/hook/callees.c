@@ -53,7 +53,7 @@ static void sort_classes(struct lprof_callees *callees)
 {
 	unsigned int class, lower;
 
-	for (class = 0; class < LPROF_STACK_CLASSES; class++) {
+	for (class = 0; class < LPROF_STACK_CLASSES; class ++) {
 		lprof_sites_sort(&callees->classes[class]);
 		for (lower = 0; lower < class; lower++)
 			lprof_sites_subtract(&callees->classes[lower], &callees->classes[class]);
@@ -96,7 +96,7 @@ void lprof_callees_destroy(struct lprof_callees *callees)
 
 	if (!callees)
 		return;
-	for (class = 0; class < LPROF_STACK_CLASSES; class++)
+	for (class = 0; class < LPROF_STACK_CLASSES; class ++)
 		lprof_sites_free(&callees->classes[class]);
 	lprof_sites_free(&callees->arguments);
 	kfree(callees);
@@ -106,7 +106,7 @@ int lprof_callees_class(const struct lprof_callees *callees, unsigned long site)
 {
 	int class;
 
-	for (class = 0; class < LPROF_STACK_CLASSES; class++) {
+	for (class = 0; class < LPROF_STACK_CLASSES; class ++) {
 		if (lprof_sites_have(&callees->classes[class], site))
 			return class;
 	}
@@ -118,7 +118,7 @@ bool lprof_callees_evict(struct lprof_callees *callees, const struct module *mod
 	bool evicted = false;
 	unsigned int class;
 
-	for (class = 0; class < LPROF_STACK_CLASSES; class++)
+	for (class = 0; class < LPROF_STACK_CLASSES; class ++)
 		evicted |= lprof_sites_evict(&callees->classes[class], module);
 	return evicted;
 }

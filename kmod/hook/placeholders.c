@@ -4,12 +4,14 @@
 
 #include "hook/placeholders.h"
 
-#define DEFINE_PLACEHOLDER(words)                                \
+#define DEFINE_PLACEHOLDER(words)                            \
 	static noinline void lprof_placeholder_##words(void) \
-	{                                                        \
-		asm volatile("" : : "i"(words));                 \
+	{                                                    \
+		asm volatile("" : : "i"(words));             \
 	}
 LPROF_EACH_STACK_CLASS(DEFINE_PLACEHOLDER)
 
 #define PLACEHOLDER(words) lprof_placeholder_##words,
-void (*const lprof_placeholders[LPROF_STACK_CLASSES])(void) = { LPROF_EACH_STACK_CLASS(PLACEHOLDER) };
+void (*const lprof_placeholders[LPROF_STACK_CLASSES])(void) = {
+	LPROF_EACH_STACK_CLASS(PLACEHOLDER)
+};

@@ -37,17 +37,17 @@ static noinline int turn_away_deep(unsigned long site)
 	return 0;
 }
 
-#define DEFINE_CALLBACKS(columns)                                                               \
-	static int lprof_through_entry_##columns(unsigned long site,                            \
-						 const unsigned long *registers)                \
-	{                                                                                       \
-		if (lprof_stack_is_low())                                                       \
-			return turn_away_deep(site);                                            \
-		return lprof_record_entry(site, LPROF_DEPTH_UNKNOWN, columns);                  \
-	}                                                                                       \
-	static void lprof_through_exit_##columns(unsigned long site, unsigned long value)       \
-	{                                                                                       \
-		lprof_record_exit(site, NULL, LPROF_DEPTH_UNKNOWN, columns);                    \
+#define DEFINE_CALLBACKS(columns)                                                         \
+	static int lprof_through_entry_##columns(unsigned long site,                      \
+						 const unsigned long *registers)          \
+	{                                                                                 \
+		if (lprof_stack_is_low())                                                 \
+			return turn_away_deep(site);                                      \
+		return lprof_record_entry(site, LPROF_DEPTH_UNKNOWN, columns);            \
+	}                                                                                 \
+	static void lprof_through_exit_##columns(unsigned long site, unsigned long value) \
+	{                                                                                 \
+		lprof_record_exit(site, NULL, LPROF_DEPTH_UNKNOWN, columns);              \
 	}
 LPROF_EACH_COLUMN_COUNT(DEFINE_CALLBACKS)
 
@@ -171,8 +171,8 @@ static int update_class(const struct lprof_hook_set *set, unsigned int index)
 	struct lprof_hook_set chosen = {};
 	int err = choose_sites(&chosen.list, set, index);
 
-	if (err || (class->registered ? are_equal(&chosen.list, &class->sites) :
-					chosen.list.count == 1))
+	if (err ||
+	    (class->registered ? are_equal(&chosen.list, &class->sites) : chosen.list.count == 1))
 		goto out;
 	err = lprof_compat_set_filter(&class->ops, &chosen);
 	if (err)
@@ -201,7 +201,7 @@ static void detach(void)
 	struct stack_class *class;
 
 	resident->connect(NULL);
-	for (class = classes; class < classes + LPROF_STACK_CLASSES; class++) {
+	for (class = classes; class < classes + LPROF_STACK_CLASSES; class ++) {
 		if (class->registered)
 			unregister_ftrace_function(&class->ops);
 		ftrace_free_filter(&class->ops);
@@ -219,7 +219,8 @@ static int attach(const struct lprof_hooks *hooks, const struct lprof_hook_set *
 
 	for (i = 0; i < LPROF_STACK_CLASSES; i++) {
 		classes[i] = (struct stack_class){ .ops.func = lprof_on_shared_site };
-		lprof_compat_set_trampoline(&classes[i].ops, (unsigned long)resident->trampolines[i]);
+		lprof_compat_set_trampoline(&classes[i].ops,
+					    (unsigned long)resident->trampolines[i]);
 	}
 	err = update(set);
 	if (err) {

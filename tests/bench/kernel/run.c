@@ -81,7 +81,9 @@ static void begin(struct recording *recording, struct guest *guest, const struct
 	char path[64];
 
 	snprintf(path, sizeof(path), "%s-%s.bin", guest->exchange->workloads[workload].name,
-		 percent ? "budgeted" : trampoline ? "trampoline" : "full");
+		 percent    ? "budgeted" :
+		 trampoline ? "trampoline" :
+			      "full");
 	*recording = (struct recording){
 		.guest = guest, .fd = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0644)
 	};

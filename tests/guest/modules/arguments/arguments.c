@@ -65,10 +65,10 @@ static OPAQUE long takes_0(void)
 	return 0;
 }
 
-#define DEFINE_TAKES(n)                                     \
+#define DEFINE_TAKES(n)                                    \
 	static OPAQUE long takes_##n(UP_TO_##n(PARAMETER)) \
-	{                                                   \
-		return WEIGH(UP_TO_##n(NAME));              \
+	{                                                  \
+		return WEIGH(UP_TO_##n(NAME));             \
 	}
 EACH_COUNT(DEFINE_TAKES)
 
@@ -194,7 +194,8 @@ module_param_cb(fail, &fail_ops, NULL, 0200);
 /* Returns how many calls it took to get below @floor. */
 static OPAQUE unsigned int descend(unsigned long floor)
 {
-	unsigned int levels = (unsigned long)__builtin_frame_address(0) > floor ? descend(floor) : 0;
+	unsigned int levels = (unsigned long)__builtin_frame_address(0) > floor ? descend(floor) :
+										  0;
 
 	barrier();
 	return levels + 1;
