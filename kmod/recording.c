@@ -168,7 +168,7 @@ static int attach(struct lprof_recording *recording, struct lprof_start *start)
 	if (!err)
 		err = lprof_events_create(&recording->events, recording->cpus, start);
 	if (!err)
-		err = lprof_calibration_attach(start->error);
+		err = lprof_calibration_attach(start->flags & LPROF_START_TRAMPOLINE, start->error);
 	if (err || start->flags & LPROF_START_NO_CALLS)
 		return err;
 

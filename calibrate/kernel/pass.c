@@ -236,16 +236,19 @@ static const struct {
 	void *function;
 } probes[] = {
 	PROBE(lprof_calibration_probe, noting_probe),
-	PROBE(lprof_calibration_probe, other_probe),
 	PROBE(lprof_calibration_bare_probe, noting_probe),
-	PROBE(lprof_calibration_bare_probe, other_probe),
 	PROBE(lprof_calibration_lone_probe, noting_probe),
+	/* The trampoline has no probe for these to stand in for. */
+	PROBE(lprof_calibration_probe, other_probe),
+	PROBE(lprof_calibration_bare_probe, other_probe),
 };
 
-int lprof_calibration_attach(char *error)
+int lprof_calibration_attach(bool trampoline, char *error)
 {
 	lockdep_assert_held(&lprof_lock);
 	for (; attached < ARRAY_SIZE(probes); attached++) {
+		if (trampoline && probes[attached].function == other_probe)
+			break;
 		if (tracepoint_probe_register(probes[attached].tracepoint,
 					      probes[attached].function, NULL))
 			return lprof_no_memory(error, "a probe");

@@ -22,7 +22,7 @@ struct lprof_recording;
 unsigned int lprof_calibration_targets(unsigned long *functions);
 
 /* Detach after a failure too, and wait for running probes before freeing the recording. */
-int lprof_calibration_attach(char *error);
+int lprof_calibration_attach(bool trampoline, char *error);
 void lprof_calibration_detach(void);
 
 /* One batch of each kind, on this CPU. Interrupts are off, and the gate is off or busy. */
