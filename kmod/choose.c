@@ -66,7 +66,8 @@ static __always_inline bool is_wanted(const struct lprof_cpu *cpu, unsigned long
 	return inside & -shallow;
 }
 
-static int lprof_choose_entry(unsigned long site, const unsigned long *registers, u32 depth)
+static __always_inline int choose_entry(unsigned long site, const unsigned long *registers,
+					u32 depth, const bool user_stacks)
 {
 	const struct lprof_filter *filter = &recording->filter;
 	bool bracket = is_among(site, filter->brackets, LPROF_BRACKETS);
@@ -89,7 +90,7 @@ static int lprof_choose_entry(unsigned long site, const unsigned long *registers
 		count_rejected(&cpu->writer);
 		goto unwanted;
 	}
-	if (unlikely(!(task->depth | context | bracket)) && recording->user_stacks)
+	if (user_stacks && unlikely(!(task->depth | context | bracket)))
 		lprof_unwind_note();
 	if (unlikely(is_trigger(filter, site)))
 		lprof_stopwatch_start(filter->stopwatches, task->depth);
@@ -102,6 +103,16 @@ unwanted:
 	lprof_writer_turn_away(&cpu->writer, context);
 	preempt_enable_notrace();
 	return 0;
+}
+
+static int lprof_choose_entry(unsigned long site, const unsigned long *registers, u32 depth)
+{
+	return choose_entry(site, registers, depth, false);
+}
+
+static int lprof_choose_user_entry(unsigned long site, const unsigned long *registers, u32 depth)
+{
+	return choose_entry(site, registers, depth, true);
 }
 
 static void lprof_choose_exit(unsigned long site, unsigned long value, u32 depth)
@@ -129,10 +140,12 @@ const struct lprof_hooks *lprof_choose_hooks(struct lprof_recording *new)
 {
 	static const struct lprof_hooks hooks = { .entry = lprof_choose_entry,
 						  .exit = lprof_choose_exit };
+	static const struct lprof_hooks user_hooks = { .entry = lprof_choose_user_entry,
+						       .exit = lprof_choose_exit };
 
 	recording = new;
-	if (new->filter.rejects || new->filter.stopwatches)
-		return &hooks;
 	/* Under a budget, the call paths are those of the samples. */
-	return new->user_stacks && !new->filter.planned ? &hooks : new->filter.record;
+	if (new->user_stacks && !new->filter.planned)
+		return &user_hooks;
+	return new->filter.rejects || new->filter.stopwatches ? &hooks : new->filter.record;
 }

@@ -207,7 +207,7 @@ static int begin(struct lprof_recording *recording, struct lprof_start *start)
 		lprof_objects_destroy();
 		return err;
 	}
-	last = (struct lprof_status){};
+	last = (struct lprof_status){ .start_flags = start->flags };
 	recording->state = LPROF_STATE_RECORDING;
 	lprof_handover_open();
 	lprof_cpus_start(recording);
@@ -388,8 +388,10 @@ int lprof_recording_status(struct lprof_status *status)
 	*status = last;
 	if (active)
 		describe(active, status);
-	if (status->state == LPROF_STATE_READY)
+	if (status->state == LPROF_STATE_READY) {
 		status->report = (struct lprof_text){};
+		status->start_flags = 0;
+	}
 	mutex_unlock(&lprof_lock);
 
 	status->size = size;

@@ -131,7 +131,7 @@ struct lprof_status {
 	struct lprof_text report; /* size is 0 until the reader has sent it */
 	/* The first release's struct ends here. */
 	__u32 trampoline; /* enum lprof_trampoline_state; it is about the kernel, not a recording */
-	__u32 reserved;
+	__u32 start_flags; /* the LPROF_START_* of the present or the last recording */
 	/* Calls that the trampoline did not record. Warnings in the side ring repeat these. */
 	__u64 shared_calls; /* another tracer had the same hook site */
 	__u64 deep_calls; /* too little of the stack was left */

@@ -146,7 +146,7 @@ extract_btf() {
 	if grep -qx CONFIG_KERNEL_XZ=y "${kernel[config]}"; then
 		start=$(first_offset "${kernel[image]}" '\xfd7zXZ\x00')
 		# Both programs complain of what follows the compressed part.
-		tail -c +$((start + 1)) "${kernel[image]}" | xz -dq >"$image" || true
+		tail -c +$((start + 1)) "${kernel[image]}" | xz -dqq >"$image" || true
 	elif grep -qx CONFIG_KERNEL_ZSTD=y "${kernel[config]}"; then
 		start=$(first_offset "${kernel[image]}" '\x28\xb5\x2f\xfd')
 		tail -c +$((start + 1)) "${kernel[image]}" | zstd -dqq >"$image" || true
