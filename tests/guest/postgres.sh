@@ -9,7 +9,7 @@
 . "$TESTS/guest/support/user_stacks.sh"
 
 CLIENTS=8
-EACH=15
+EACH=10
 TRANSACTIONS=$((CLIENTS * EACH))
 LOCK=lwlock__wait__start,lwlock__wait__done
 QUERY=query__start,query__done

@@ -8,12 +8,13 @@ user_stacks() {
 	local pattern="$1"
 
 	shift
-	lprof-post --view tree --format json --min-percent 0 "$@" trace.bin 2>/dev/null | jq -r --arg pattern "$pattern" '
-		reduce .nodes[1:][] as $node ({ above: { "0": [] }, calls: {} };
-			.above[$node.parent | tostring] as $above |
-			.above[$node.id | tostring] = $above + [$node | select(.calls == null).name] |
-			if $node.calls and ($node.name | test($pattern)) then .calls[$above | join(";")] += $node.calls
-			else . end) | .calls | to_entries[] | "\(.key) \(.value)"' | sort
+	# A user function's number of calls is blank.
+	lprof-post --view tree --format csv --min-percent 0 "$@" trace.bin 2>/dev/null | cut -d, -f1,2,4,7 |
+		tr -d '"' | awk -F, -v pattern="$pattern" 'NR > 2 {
+			above[$1] = above[$2] ($4 == "" ? ";" $3 : "")
+			if ($4 && $3 ~ pattern)
+				calls[substr(above[$1], 2)] += $4
+		} END { for (stack in calls) print stack, calls[stack] }' | sort
 }
 
 # as_callers_prints: spells out only what "callers known" does, with a line for each call.
