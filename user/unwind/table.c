@@ -5,6 +5,7 @@
 #include <string.h>
 #include <xxhash.h>
 
+#include "base/cursor.h"
 #include "base/macros.h"
 #include "base/map.h"
 #include "base/pace.h"
@@ -20,7 +21,10 @@
 /* Without a table of starts, a gap is searched byte by byte at first, and then in strides. */
 #define SEARCH_BYTES 256
 #define SEARCH_STRIDE 16
-#define MOST_PATCHES 8
+#define MOST_LISTED 8
+#define MOST_PATCHES (2 * MOST_LISTED + 6)
+/* A function has no frame yet at its first instruction, nor after an endbr64. */
+#define FIRST_BYTES 5
 
 static const struct lprof_rule unknown = { .cfa = LPROF_CFA_UNKNOWN };
 static const struct lprof_rule outermost = { .cfa = LPROF_CFA_OUTERMOST };
@@ -71,6 +75,18 @@ static void add_patch(struct compiler *compiler, uint64_t start, uint64_t bytes,
 	compiler->patches[compiler->patch_count++] = (struct patch){ start, start + bytes, rule };
 }
 
+/* The start files put a function without information in each list of constructors and destructors. */
+static void patch_listed(struct compiler *compiler, Elf *elf, const char *name)
+{
+	GElf_Shdr header;
+	Elf_Data *data = elf_getdata(layout_section(elf, name, &header), NULL);
+	struct cursor list =
+		cursor_over(data ? data->d_buf : NULL, data && data->d_buf ? data->d_size : 0);
+
+	for (unsigned int i = 0; i < MOST_LISTED && list.left >= sizeof(uint64_t); i++)
+		add_patch(compiler, cursor_u64(&list), FIRST_BYTES, rule_at_entry());
+}
+
 /* Where patches overlap, the first counts. */
 static void list_patches(struct compiler *compiler, Elf *elf, uint64_t sigreturn)
 {
@@ -87,7 +103,9 @@ static void list_patches(struct compiler *compiler, Elf *elf, uint64_t sigreturn
 	compiler->entry = header.e_entry ?: UINT64_MAX;
 	if (header.e_entry)
 		add_patch(compiler, header.e_entry, ENTRY_BYTES, outermost);
-	/* A new process takes a page fault on the first instruction of these two. */
+	/* At its start and its exit, a process takes page faults on the first instructions of these. */
+	patch_listed(compiler, elf, ".init_array");
+	patch_listed(compiler, elf, ".fini_array");
 	if (layout_section(elf, ".init", &section))
 		add_patch(compiler, section.sh_addr, 1, rule_at_entry());
 	if (layout_section(elf, ".fini", &section))
