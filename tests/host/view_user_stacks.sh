@@ -68,6 +68,13 @@ equal 'callers go on into the program' \
 equal 'a user function selects the work that it asked for' \
 	"$(ask .total.ns -f save --focus user.bin) $(ask '[.calls[].name] | unique' --view calls -f save user.bin)" \
 	'1500 ["__x64_sys_write"]'
+equal 'a focus keeps the user stacks above it, and no others' \
+	"$(text --format folded -f syscall:write --pid 8 user.bin), $(text --format folded -f __x64_sys_read user.bin | cut -c-9)" \
+	'serve;__x64_sys_write 1, main;load'
+same 'the total of a focus' .total --view tree -f syscall:write
+equal 'a chain of them is not indented, nor counted by --depth' \
+	"$(text --view tree -f syscall:write --pid 7 --depth 1 --min-percent 20 user.bin | sed -En 's/.*[0-9]  ( *[-_a-z].*)/\1/p' | tr '\n' '|')" \
+	'  main [shop]|  -> save [shop]|  -> write [libc.so.6]|    __x64_sys_write|'
 equal 'a call has its user stack' "$(ask '.calls[1].user_stack' --view calls user.bin)" '["main","save","write"]'
 matches 'so has the slowest' "$(text --view slowest --sort total --top 1 user.bin)" 'write.*save.*main'
 equal "an event's path" "$(ask '.events[0].path' --view events user.bin)" '["main","save","write","__x64_sys_write"]'
@@ -111,6 +118,8 @@ end
 END
 equal 'under a budget, the stacks of samples continue into the program' \
 	"$(text --format folded budget.bin | cut -d' ' -f1)" 'main;save;__x64_sys_write;vfs_write'
+equal 'also under a focus' "$(text --format folded -f vfs_write budget.bin)" \
+	"main;save;vfs_write $(of vfs_write .total.ns budget.bin)"
 equal 'and user time has names' \
 	"$(ask '[.functions[] | [.name, .samples]] | sort' --view samples budget.bin)" '[["think",50],["vfs_write",50]]'
 equal 'system calls are found beneath' "$(ask '[.syscalls[].name]' --view syscalls budget.bin)" '["write"]'

@@ -16,7 +16,7 @@ struct placed {
 	double totals[PROFILE_MAX_METRICS];
 };
 
-/* The samples at and beneath a path. */
+/* The samples at and beneath a path that are in the focus. */
 struct path_samples {
 	bool any;
 	struct sampled kernel; /* those that stand for time in a report */
@@ -68,10 +68,10 @@ static void rates_of(const struct walk *walk, const struct estimate *estimate, c
 	}
 }
 
-static bool walk_call(struct walk *walk, const struct path *path, uint32_t parent,
+static bool walk_call(struct walk *walk, const struct path *path, uint32_t parent, bool inside,
 		      const double *outer, struct branch *caller);
 
-/* Unless @inside, the path is outside the focus, and is only searched for selected functions. */
+/* Unless @inside, the path is outside the focus, which keeps only user stacks above it. */
 static bool walk_children(struct walk *walk, const struct path *path, uint32_t node, bool inside,
 			  const double *rates, struct branch *branch)
 {
@@ -81,10 +81,12 @@ static bool walk_children(struct walk *walk, const struct path *path, uint32_t n
 		if (!walk->paths[child->id].any)
 			continue;
 		if (child->function && (inside || child->function->selected))
-			done = walk_call(walk, child, node, rates, branch);
+			done = walk_call(walk, child, node, true, rates, branch);
+		else if (child->function && child->function->traits & TRAIT_USER)
+			done = walk_call(walk, child, node, false, rates, branch);
 		else if (child->function)
 			done = walk_children(walk, child, node, false, rates, branch);
-		else if (inside || leaves_is_selected(walk->builder, child))
+		else
 			done = leaves_add(walk->source, walk->tally, walk->events, child, node);
 		if (!done)
 			return false;
@@ -98,15 +100,17 @@ static void sampled_join(struct sampled *sum, struct sampled more)
 	sum->count += more.count;
 }
 
-static const struct path_samples *sum_samples(struct walk *walk, const struct path *path)
+static const struct path_samples *sum_samples(struct walk *walk, const struct path *path,
+					      bool inside)
 {
 	struct path_samples *sum = &walk->paths[path->id];
 
-	sum->any = path->calls;
-	if (!path->function && census_has_time(path))
+	inside |= path->function && path->parent && path->function->selected;
+	sum->any = path->calls && (inside || leaves_is_selected(walk->builder, path));
+	if (inside && !path->function && census_has_time(path))
 		sum->kernel = (struct sampled){ (double)path->wall, (double)path->calls };
 	for (const struct path *child = path->child; child; child = child->sibling) {
-		const struct path_samples *part = sum_samples(walk, child);
+		const struct path_samples *part = sum_samples(walk, child, inside);
 
 		sum->any |= part->any;
 		sampled_join(&sum->kernel, part->kernel);
@@ -152,7 +156,7 @@ static bool has_kernel_caller(const struct walk *walk, uint32_t parent)
 	return parent && walk->builder->nodes.data[parent].function->kind != PROFILE_FUNCTION_USER;
 }
 
-static bool walk_call(struct walk *walk, const struct path *path, uint32_t parent,
+static bool walk_call(struct walk *walk, const struct path *path, uint32_t parent, bool inside,
 		      const double *outer, struct branch *caller)
 {
 	const struct estimate *estimate = &walk->estimates.functions[path->function->id];
@@ -172,7 +176,7 @@ static bool walk_call(struct walk *walk, const struct path *path, uint32_t paren
 		return false;
 	rates_of(walk, estimate, outer, rates);
 	function->open++;
-	done = walk_children(walk, path, node, true, rates, &branch);
+	done = walk_children(walk, path, node, inside, rates, &branch);
 	function->open--;
 
 	late = has_kernel_caller(walk, parent) ? self * (1 - estimate->self_kept) : 0;
@@ -385,7 +389,7 @@ static bool walk_tally(struct walk *walk, bool focus)
 		if (column && column < walk->source->readings && walk->estimates.work > 0)
 			rates[m] = work / walk->estimates.work;
 	}
-	sum_samples(walk, root);
+	sum_samples(walk, root, !focus);
 	if (!builder_root(walk->builder, ROOT_ALL, &node) ||
 	    !walk_children(walk, root, node, !focus, rates, &branch))
 		return false;

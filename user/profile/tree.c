@@ -94,12 +94,25 @@ static void walk_total(struct walk *walk, const struct path *path, struct functi
 	}
 }
 
-static bool walk_call(struct walk *walk, const struct path *path, uint32_t parent,
+static bool walk_call(struct walk *walk, const struct path *path, uint32_t parent, bool inside,
 		      struct cost *sum);
+
+static bool leads_to_focus(const struct walk *walk, const struct path *path)
+{
+	if (PATH_KEY_KIND(path->key) != PATH_CALL)
+		return path->calls && leaves_is_selected(walk->builder, path);
+	if (path->function->selected)
+		return path_is_used(&walk->tally->tree, path);
+	for (const struct path *child = path->child; child; child = child->sibling) {
+		if (leads_to_focus(walk, child))
+			return true;
+	}
+	return false;
+}
 
 /*
  * Adds what is under @path to @node, and adds its cost to @sum. Unless @inside, the path is
- * outside the focus, and is only searched for selected functions.
+ * outside the focus, and is only searched for selected functions. These keep their user stacks.
  */
 static bool walk_children(struct walk *walk, const struct path *path, uint32_t node, bool inside,
 			  struct cost *sum)
@@ -111,7 +124,10 @@ static bool walk_children(struct walk *walk, const struct path *path, uint32_t n
 		if (!path_is_used(&walk->tally->tree, child))
 			continue;
 		if (kind == PATH_CALL && (inside || child->function->selected))
-			done = walk_call(walk, child, node, sum);
+			done = walk_call(walk, child, node, true, sum);
+		else if (kind == PATH_CALL && child->function->traits & TRAIT_USER)
+			done = !leads_to_focus(walk, child) ||
+			       walk_call(walk, child, node, false, sum);
 		else if (kind == PATH_CALL)
 			done = walk_children(walk, child, node, false, sum);
 		else if (inside || leaves_is_selected(walk->builder, child))
@@ -122,7 +138,8 @@ static bool walk_children(struct walk *walk, const struct path *path, uint32_t n
 	return true;
 }
 
-static bool walk_call(struct walk *walk, const struct path *path, uint32_t parent, struct cost *sum)
+static bool walk_call(struct walk *walk, const struct path *path, uint32_t parent, bool inside,
+		      struct cost *sum)
 {
 	struct function_row *function = builder_list(walk->builder, path->function);
 	unsigned int columns = walk->tally->tree.shape.columns;
@@ -136,12 +153,14 @@ static bool walk_call(struct walk *walk, const struct path *path, uint32_t paren
 		return false;
 	if (path->parent == walk->tally->tree.roots[ROOT_PATHLESS])
 		walk->builder->profile.quality.pathless_calls += path->calls + path->incomplete;
-	walk_self(walk, path, function, node);
-	amounts_add(total.columns, path->self, columns);
-	hooks_add(total.hooks, path->hooks);
+	if (inside) {
+		walk_self(walk, path, function, node);
+		amounts_add(total.columns, path->self, columns);
+		hooks_add(total.hooks, path->hooks);
+	}
 
 	function->open++;
-	done = walk_children(walk, path, node, true, &total);
+	done = walk_children(walk, path, node, inside, &total);
 	function->open--;
 	walk_total(walk, path, function, node, &total);
 	cost_add(sum, &total, columns);

@@ -5,15 +5,65 @@
 #include "view/columns.h"
 #include "view/source.h"
 
+/* Marks a user function that is not indented further, since long chains of them are the rule. */
+#define CHAIN "-> "
+
 struct tree {
 	const struct view_job *job;
 	struct table table;
 	double least; /* the total that a path needs */
+	/* By depth, of the last row and its callers. */
+	uint16_t indents[PROFILE_MAX_DEPTH + 1], kernel_levels[PROFILE_MAX_DEPTH + 1];
+	bool chained; /* some row has CHAIN */
 };
 
 static double node_total(const struct tree *tree, const struct profile_node *node)
 {
 	return (double)node->stats.cost[tree->job->profile->metric].total;
+}
+
+/* --depth does not count user functions. */
+static unsigned int kernel_level(const struct tree *tree, const struct profile_node *node)
+{
+	return tree->kernel_levels[node->depth - 1] + !profile_is_user(node->function);
+}
+
+static bool tree_keeps(const struct tree *tree, const struct profile_node *node)
+{
+	const struct view_options *options = &tree->job->options;
+
+	if (options->depth && kernel_level(tree, node) > options->depth)
+		return false;
+	return options->min_percent == 0 || fabs(node_total(tree, node)) >= tree->least;
+}
+
+static bool continues_chain(const struct tree *tree, const struct profile_node *node)
+{
+	if (!profile_is_user(node->function) || !profile_is_user(node->parent->function))
+		return false;
+	for (const struct profile_node *other = node->parent->child; other;
+	     other = other->sibling) {
+		if (other != node && tree_keeps(tree, other))
+			return false;
+	}
+	return true;
+}
+
+static void tree_end_row(struct tree *tree, const struct profile_node *node)
+{
+	bool chained = node->parent && continues_chain(tree, node);
+	char name[sizeof(CHAIN) + sizeof(struct label)];
+
+	if (node->parent) {
+		tree->indents[node->depth] = tree->indents[node->depth - 1] + !chained;
+		tree->kernel_levels[node->depth] = kernel_level(tree, node);
+	}
+	tree->chained |= chained;
+	snprintf(name, sizeof(name), "%s%s", chained ? CHAIN : "",
+		 function_label(node->function).text);
+	table_show(&tree->table, "function", NEED_ALWAYS,
+		   cell_indented(name, tree->indents[node->depth]));
+	table_end_row(&tree->table);
 }
 
 static void tree_row(struct tree *tree, const struct profile_node *node)
@@ -51,18 +101,7 @@ static void tree_row(struct tree *tree, const struct profile_node *node)
 	columns_counters(table, profile, stats->cost, COST_TOTAL);
 	source_data(table, tree->job, node->function);
 	source_show(table, tree->job, node->function);
-	table_show(table, "function", NEED_ALWAYS,
-		   cell_indented(function_label(node->function).text, node->depth));
-	table_end_row(table);
-}
-
-static bool tree_keeps(const struct tree *tree, const struct profile_node *node)
-{
-	const struct view_options *options = &tree->job->options;
-
-	if (options->depth && node->depth > options->depth)
-		return false;
-	return options->min_percent == 0 || fabs(node_total(tree, node)) >= tree->least;
+	tree_end_row(tree, node);
 }
 
 /* The next node from the top down that is not under @node. */
@@ -94,6 +133,9 @@ static int tree_print(struct view_job *job, struct error *err)
 	table_end(&tree.table);
 
 	report_member(job->report, "pruned_paths", cell_tally(hidden));
+	if (tree.chained)
+		report_remark(job->report, NULL,
+			      CHAIN "is the only callee shown of the user function above.");
 	if (hidden)
 		report_remark(
 			job->report, NULL,
