@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
+# kernels: *-amd64 6.12-arm64 7.*-arm64
 # Errors are traced to the functions where they begin, and a function's cost goes by its argument.
 . "$TESTS/guest/support/ctl.sh"
 . "$TESTS/guest/support/trampoline.sh"

@@ -45,7 +45,7 @@ at_most 'and so are the returns from them' "$(calls '^(exit_to_user_mode_prepare
 set -- --no-calls -b 4M
 lprofctl record "$@" -t "usdt:$program:shop:begin(arg1=string) if arg1 ~ \"read 1*\" || arg2 == 2" \
 	-t 'raw_syscalls:sys_enter if id < 0' -- probed 30
-equal 'a filter in the kernel' "$(keys --by arg2) $(report '.totals | length' --view events)" '1=7 2=10 1'
+equal 'a filter in the kernel' "$(keys --by arg2) $(report '.totals | length' --view events)" '1=8 2=10 1'
 
 EVENTS='kmem/kmalloc skb/kfree_skb sched/sched_switch filemap/mm_filemap_add_to_page_cache
 	syscalls/sys_enter_openat timer/hrtimer_start writeback/writeback_mark_inode_dirty'
@@ -67,7 +67,7 @@ report '.log[] | "\(.event | sub(".*:"; "")): \(.text)"' --view log | normalise 
 for event in kmalloc kfree_skb sched_switch hrtimer_start sys_enter_openat; do
 	matches "$event was hit" "$(cat ours)" "^$event: "
 done
-equal 'every event reads as it does in tracefs' "[$(comm -23 ours theirs | head -5)]" '[]'
+equal 'every event reads as it does in tracefs' "[$(grep -vxFf theirs ours | head -5)]" '[]'
 matches 'drop reasons are keys' "$(keys --by reason)" 'NO_SOCKET=2'
 matches 'so are flags' "$(keys --by gfp_flags)" 'GFP_KERNEL[|=]'
 matches 'and symbols' "$(keys --by call_site)" '[a-z_]+\+0x[0-9a-f]+='

@@ -31,8 +31,8 @@ static void compare_loops(struct stage *stage)
 static struct stage *stage_for(uint32_t counters, unsigned int seed)
 {
 	/* A tick that is no whole number of nanoseconds brings in the rounding. */
-	struct stage *stage =
-		stage_new(seed & 1 ? NS_PER_SECOND : 7 * NS_PER_SECOND / 10, counters);
+	uint64_t hz = seed & 1 ? NS_PER_SECOND : 7 * NS_PER_SECOND / 10;
+	struct stage *stage = (seed % 3 ? stage_new : stage_new_detailed)(hz, counters);
 
 	if (seed & 2)
 		stage->skipped_batches = 1U << LPROF_BATCH_REJECTED;

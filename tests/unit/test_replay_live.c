@@ -129,6 +129,21 @@ STAGE_TEST(names_locks_samples_and_marks_add_up)
 	assert_int_equal(stage->profile->lock_count, 7);
 }
 
+TEST(user_stacks_and_values_add_up)
+{
+	struct stage *stage = stage_new_detailed(NS_PER_SECOND, 1);
+
+	stage_calibrate(stage, LPROF_PHASE_START, 1);
+	stage_play(stage, "start:1 name:sh cpu:3 start:0 cpu:4 start:0 cpu:0");
+	for (int i = 0; i < 60; i++)
+		stage_play(stage, "user:%d >f arguments:f 500 >g 90000 tick returns:-2 <g <f 700",
+			   i % 4);
+	compare_with_file(stage, 1, true, COMPARE_ALL);
+	assert_path(stage, "u1/u2/f/g", 15, 0, 15 * 90000, 15 * 90000);
+	assert_path(stage, "u1", 0, 0, 0, 45 * 90500);
+	stage_free(stage);
+}
+
 /* The fast loop has learnt the old function's site by the time that the module comes. */
 STAGE_TEST(a_module_can_be_loaded_over_a_site)
 {
@@ -290,6 +305,7 @@ int main(void)
 		cmocka_unit_test(slices_do_not_matter_when_records_are_lost),
 		cmocka_unit_test(after_a_loss_all_but_the_paths_add_up),
 		stage_test(names_locks_samples_and_marks_add_up),
+		cmocka_unit_test(user_stacks_and_values_add_up),
 		stage_test(a_module_can_be_loaded_over_a_site),
 		stage_test(a_long_call_is_counted_where_it_returns),
 		stage_test(a_quiet_cpu_holds_nothing_up),

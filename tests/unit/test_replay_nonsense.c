@@ -52,7 +52,7 @@ TEST(nonsense_adds_up)
 	};
 
 	for (unsigned int seed = 0; seed < SEEDS; seed++) {
-		struct stage *stage = stage_new(NS_PER_SECOND, 1);
+		struct stage *stage = (seed % 3 ? stage_new : stage_new_detailed)(NS_PER_SECOND, 1);
 		int open = 0;
 		struct profile_observer observer = { .context = &open,
 						     .entered = entered,

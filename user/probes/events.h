@@ -6,7 +6,6 @@
 #include "base/map.h"
 #include "base/vec.h"
 #include "probes/uprobes.h"
-#include "probes/usdt.h"
 #include "trace/info.h"
 
 #define EVENTS_USDT "usdt:"

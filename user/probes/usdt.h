@@ -5,9 +5,6 @@
 
 #include "probes/site.h"
 
-#define usdt_file probe_file
-#define usdt_close probe_file_close
-
 /* Opens the file with the sites of all its static probes. Fails if it has none. */
 int usdt_open(struct probe_file *file, const char *path, struct error *err);
 

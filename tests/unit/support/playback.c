@@ -42,7 +42,8 @@ static uint64_t next_time(const struct playback *playback, const struct playback
 static void step(const struct playback *playback, struct playback_cpu *cpu)
 {
 	cpu->time = next_time(playback, cpu);
-	cpu->given += record_bytes(next_record(cpu), playback->trace->slot_bytes);
+	cpu->given += record_length(next_record(cpu), playback->trace->slot_bytes,
+				    trace_exit_bytes(&playback->trace->info));
 }
 
 static void load_cpu(struct playback *playback, uint32_t index)

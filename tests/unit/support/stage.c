@@ -5,8 +5,11 @@
 #include <unistd.h>
 
 #define STAGE_ROUNDS 4
+#define STAGE_USER_FRAMES 3
 
 static const uint32_t cpu_numbers[STAGE_CPUS] = { 0, 3, 4 };
+
+static const char *const counter_names[] = { "counts", "c1", "c2", "c3", "c4", "c5" };
 
 static struct stage *stage_open(uint64_t hz, const char *const *counters, uint32_t nr_counters,
 				uint32_t flags)
@@ -31,6 +34,7 @@ static struct stage *stage_open(uint64_t hz, const char *const *counters, uint32
 	assert_non_null(stage->writer);
 	for (size_t i = 0; i < STAGE_CPUS; i++) {
 		stage->cpus[i].out.nr_counters = nr_counters;
+		stage->cpus[i].out.retvals = flags & TRACE_RETVALS;
 		stage->cpus[i].now = STAGE_START;
 		stage->cpus[i].counts[0] = LPROF_COUNT_MASK - 500;
 	}
@@ -50,9 +54,26 @@ struct stage *stage_new_waking(uint64_t hz)
 
 struct stage *stage_new(uint64_t hz, uint32_t nr_counters)
 {
-	static const char *const counters[] = { "counts", "c1", "c2", "c3", "c4", "c5" };
+	return stage_open(hz, counter_names, nr_counters, 0);
+}
 
-	return stage_new_counting(hz, counters, nr_counters);
+struct stage *stage_new_detailed(uint64_t hz, uint32_t nr_counters)
+{
+	struct stage *stage =
+		stage_open(hz, counter_names, nr_counters, TRACE_USER_STACKS | TRACE_RETVALS);
+
+	for (uint32_t id = 1; id <= STAGE_USER_FRAMES; id++) {
+		struct {
+			struct lprof_side_user_frame frame;
+			char names[8];
+		} body = { { .id = id, .caller = id - 1 }, "u?\0app" };
+
+		body.names[1] = (char)('0' + id);
+		assert_works(trace_writer_message(
+			stage->writer, (struct lprof_side){ .type = LPROF_SIDE_USER_FRAME }, &body,
+			sizeof(body), &err));
+	}
+	return stage;
 }
 
 void stage_free(struct stage *stage)
@@ -88,7 +109,8 @@ void stage_calibrate(struct stage *stage, enum lprof_phase phase, uint32_t facto
 	static const uint32_t costs[OVERHEAD_KINDS] = { 190, 240, 237, 110, 55, 31, 43, 158, 149 };
 
 	for (size_t i = 0; i < STAGE_CPUS; i++) {
-		struct machine scratch = { .out.nr_counters = stage->info.nr_counters };
+		struct machine scratch = { .out.nr_counters = stage->info.nr_counters,
+					   .out.retvals = stage->cpus[i].out.retvals };
 
 		for (size_t kind = 0; kind < OVERHEAD_KINDS; kind++)
 			scratch.costs[kind] = stage->cpus[i].costs[kind] =

@@ -16,6 +16,8 @@
  *	handoff:15		a note of this type, about one and the same object
  *	name:sh  fork:8  mark:text		side messages
  *	alloc:64  lock:f  spin:f  locked:f  sample:f  sample:user
+ *	user:2  returns:-2  arguments:f		in a detailed stage: user frame 2 of 0 to 3, the value of
+ *					the next exit, a note of arguments
  *
  * Hooks cost nothing until stage_calibrate(), but a note spans MACHINE_NOTE_SPAN. PIDs 101 to 199
  * are threads of 100, and so on.
@@ -57,6 +59,8 @@ struct stage *stage_new(uint64_t hz, uint32_t nr_counters);
 struct stage *stage_new_counting(uint64_t hz, const char *const *counters, uint32_t nr_counters);
 /* Its trace has wake-ups, and no counters. */
 struct stage *stage_new_waking(uint64_t hz);
+/* Its trace has user stacks and return values. Each user frame is called by the one before. */
+struct stage *stage_new_detailed(uint64_t hz, uint32_t nr_counters);
 void stage_free(struct stage *stage);
 
 /* For cmocka: *state is a stage at 1 GHz, with one counter. */

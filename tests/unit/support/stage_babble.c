@@ -23,6 +23,11 @@ static const char *const handoffs[] = {
 	"handoff:19", "sleep run:1", "sleep run:101", "preempt run:2",
 };
 
+static const char *const details[] = {
+	"user:0", "user:1",	"user:2",      "user:3",
+	"user:9", "returns:-2", "arguments:a", "sample:user",
+};
+
 void stage_babble(struct stage *stage, unsigned int seed)
 {
 	stage_calibrate(stage, LPROF_PHASE_START, 1);
@@ -37,6 +42,8 @@ void stage_babble(struct stage *stage, unsigned int seed)
 			stage_play(stage, "%s", words[rand_r(&seed) % ARRAY_SIZE(words)]);
 		if (stage->info.flags & TRACE_WAKEUPS && rand_r(&seed) % 2)
 			stage_play(stage, "%s", handoffs[rand_r(&seed) % ARRAY_SIZE(handoffs)]);
+		if (stage->info.flags & TRACE_USER_STACKS && rand_r(&seed) % 2)
+			stage_play(stage, "%s", details[rand_r(&seed) % ARRAY_SIZE(details)]);
 		if (rand_r(&seed) % 500 == 0)
 			stage->cpu->now -= 5000;
 	}

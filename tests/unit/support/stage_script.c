@@ -193,6 +193,13 @@ static void play_verb(struct stage *stage, const char *verb, const char *text)
 	} else if (!strcmp(verb, "sample")) {
 		address = strcmp(text, "user") != 0 ? stage_address(stage, text) + 16 : 0;
 		machine_note(cpu, LPROF_NOTE_SAMPLE, !address, &address, sizeof(address));
+	} else if (!strcmp(verb, "user")) {
+		machine_note(cpu, LPROF_NOTE_USER_STACK, number, NULL, 0);
+	} else if (!strcmp(verb, "returns")) {
+		cpu->out.retval = number;
+	} else if (!strcmp(verb, "arguments")) {
+		machine_note(cpu, LPROF_NOTE_ARGUMENTS, stage_address(stage, text) + HOOK_SITE,
+			     (const uint64_t[6]){ 1, 2, 3 }, 6 * sizeof(uint64_t));
 	} else {
 		fail_msg("no such verb: %s", verb);
 	}
