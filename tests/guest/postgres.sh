@@ -52,7 +52,7 @@ equal 'and only the commit has the kernel sync a file' \
 	"$(report '[.spans[] | select(.calls > 0).key] | join(" ")' --view spans --span $QUERY --by arg1/shape \
 		--function syscall:fdatasync)" 'END;'
 
-stacks=$(user_stacks sys_fdatasync)
+stacks=$(user_stacks sys_fdatasync --function syscall:fdatasync)
 matches 'it does so from XLogFlush' "$stacks" \
 	'^_start;.*;main;PostmasterMain;.*;PostgresMain;.*CommitTransactionCommand;.*;XLogFlush;.*fdatasync [0-9]+$'
 equal 'and every fdatasync is beneath the WAL code' \

@@ -8,12 +8,12 @@ user_stacks() {
 	local pattern="$1"
 
 	shift
-	# A user function's number of calls is blank.
-	lprof-post --view tree --format csv --min-percent 0 "$@" trace.bin 2>/dev/null | cut -d, -f1,2,4,7 |
+	# The columns are id, parent, name, user and calls.
+	lprof-post --view tree --format csv --min-percent 0 "$@" trace.bin 2>/dev/null | cut -d, -f1,2,4,7,8 |
 		tr -d '"' | awk -F, -v pattern="$pattern" 'NR > 2 {
-			above[$1] = above[$2] ($4 == "" ? ";" $3 : "")
-			if ($4 && $3 ~ pattern)
-				calls[substr(above[$1], 2)] += $4
+			above[$1] = above[$2] ($4 == "true" ? ";" $3 : "")
+			if ($5 > 0 && $3 ~ pattern)
+				calls[substr(above[$1], 2)] += $5
 		} END { for (stack in calls) print stack, calls[stack] }' | sort
 }
 
