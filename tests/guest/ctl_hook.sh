@@ -15,20 +15,24 @@ insmod /arguments.ko
 
 refused 'fgraph has no return values' 2 '--retval needs the trampoline' --hook fgraph --retval
 refused 'an unknown function for --args' 2 "--args: 'vfs_raed' matches no function.*vfs_read" --args vfs_raed
-refused 'a variadic root' 2 'leaves out kasprintf, because it is variadic; --hook fgraph' --retval -g kasprintf
+refused 'a variadic root' 2 'leaves out seq_printf, because it is variadic; --hook fgraph' --retval -g seq_printf
 
 lprofctl list functions --hook trampoline :mod:arguments >list
 matches 'list functions counts stack words' "$(cat list)" '^takes_12:mod:arguments # stack words: [46]$'
 matches 'and names what is left out' "$(cat list)" '^# takes_19:mod:arguments: left out because it takes more'
 
 # The list goes back in as a filter, and --args adds to it.
-lprofctl record -f @list -f 'kasprintf*,kvasprintf*,*printk' --args vfs_read --retval -- \
+lprofctl record -f @list -f 'seq_p*' --args vfs_read --retval -- \
 	dd if=/dev/zero of=/dev/null bs=12345 count=7
-equal 'the trace names its hook' "$(report .trace.hook)" trampoline
+equal 'the trace names its hook' "$(report ".traces[0].hook")" trampoline
 equal 'an argument has its name from BTF' \
 	"$(lprof-post --view calls --function vfs_read trace.bin | grep -c 'count=12345.*= 12345')" 7
 equal 'the report names the functions left out' \
-	"$(report '[.left_out[].name] | contains(["kasprintf", "takes_19"])')" true
+	"$(report '[.left_out[].name] | contains(["seq_printf", "takes_19"])')" true
+
+lprofctl start --retval --budget 20
+matches 'status names the hook' "$(lprofctl status)" '^hook: *trampoline, with return values$'
+lprofctl stop
 
 mount -t tmpfs none $BTF
 refused 'a kernel without BTF' 1 'no BTF.*CONFIG_DEBUG_INFO_BTF.*--hook fgraph works' --hook trampoline

@@ -1,10 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
+# vm: --module ext4 --timeout 600
 # kernels: *-amd64 6.12-arm64 7.*-arm64
 # ci: none
-# Classifies the whole running kernel, for tests/host/stack_arguments.sh to check.
+# Classifies the whole running kernel and a file system's module, for tests/host/stack_arguments.sh to check.
 
 insmod /lprof.ko
+modprobe ext4
 lprofctl list functions >all.txt
 lprofctl list functions --hook trampoline >classified.txt
 equal 'every function is either hooked or named as left out' \

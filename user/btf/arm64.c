@@ -165,6 +165,13 @@ static void describe_sum(const uint8_t *code, size_t left, struct instruction *o
 	}
 }
 
+/* ftrace keeps a pointer before each function, and so at the end of the one before. */
+static bool is_kernel_pointer(const uint8_t *code, size_t left, uint64_t address)
+{
+	return address % sizeof(uint64_t) == 0 && left >= sizeof(uint64_t) &&
+	       word_at(code + LENGTH) >> 16 == 0xffff;
+}
+
 static bool arm64_decode(const uint8_t *code, size_t left, struct instruction *out)
 {
 	struct transfer transfer;
@@ -173,6 +180,11 @@ static bool arm64_decode(const uint8_t *code, size_t left, struct instruction *o
 
 	if (left < LENGTH)
 		return false;
+	if (is_kernel_pointer(code, left, out->address)) {
+		out->length = sizeof(uint64_t);
+		out->flow = FLOW_END;
+		return true;
+	}
 	word = word_at(code);
 	out->length = LENGTH;
 	out->flow = flow_of(word, &instructions);

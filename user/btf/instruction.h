@@ -15,7 +15,7 @@ enum flow {
 	FLOW_JUMP,
 	FLOW_INDIRECT, /* a jump through a register or memory */
 	FLOW_RETURN,
-	FLOW_END, /* padding, or a call that is known not to return */
+	FLOW_END, /* padding, data, or a call that is known not to return */
 	FLOW_BREAKPOINT, /* if it is ever reached, a kprobe has hidden the real instruction */
 };
 

@@ -9,6 +9,14 @@
 #include "device/autoload.h"
 #include "device/device.h"
 
+/* As kmod/resident/resident.h has it. */
+#ifdef __aarch64__
+#define TRAMPOLINE_NEEDS \
+	"CONFIG_VMAP_STACK and CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS (Linux 6.1 lacks that on arm64)"
+#else
+#define TRAMPOLINE_NEEDS "CONFIG_UNWINDER_ORC"
+#endif
+
 const char *hooking_trampoline_option(const struct request *request)
 {
 	if (request->hook && !strcmp(request->hook, HOOK_TRAMPOLINE))
@@ -37,11 +45,8 @@ static int explain_state(uint32_t state, struct error *err)
 				 "'insmod %s.ko' where you built it",
 				 LPROF_TRAMPOLINE_MODULE, LPROF_TRAMPOLINE_MODULE);
 	case LPROF_TRAMPOLINE_UNSUPPORTED:
-		return error_set(
-			err,
-			"kernel %s cannot take the trampoline, which needs x86-64, or "
-			"arm64 from Linux 6.12 with CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS",
-			system.release);
+		return error_set(err, "kernel %s cannot take the trampoline, which needs %s",
+				 system.release, TRAMPOLINE_NEEDS);
 	default:
 		return error_set(err,
 				 "the loaded lprof.ko is older than the trampoline, so reload it");

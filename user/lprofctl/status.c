@@ -8,6 +8,7 @@
 #include "base/machine.h"
 #include "base/text.h"
 #include "device/device.h"
+#include "device/hooking.h"
 #include "lprofctl/commands.h"
 
 #define ROW "%-10s"
@@ -20,6 +21,10 @@ static void show_recording(const struct lprof_status *status)
 	printf(ROW "%s\n", "elapsed:", human_ns(device_elapsed_ns(status)).text);
 	printf(ROW "%s\n", "records:", human_count((int64_t)status->records).text);
 	printf(ROW "%s\n", "lost:", human_count((int64_t)status->lost).text);
+	if (!(status->start_flags & LPROF_START_NO_CALLS))
+		printf(ROW "%s%s\n", "hook:",
+		       status->start_flags & LPROF_START_TRAMPOLINE ? HOOK_TRAMPOLINE : HOOK_FGRAPH,
+		       status->start_flags & LPROF_START_RETVALS ? ", with return values" : "");
 	if (status->shared_calls)
 		printf(ROW "%s calls, at hook sites that another tracer shares\n",
 		       "missed:", human_count((int64_t)status->shared_calls).text);

@@ -5,8 +5,15 @@
 
 static int ignore_call(void *context, const struct observed_call *call)
 {
+	struct value_text text;
+
 	(void)context;
 	fuzz_require(call->function->name);
+	if (!call->values)
+		return 0;
+	values_result(call->values, &text);
+	for (uint32_t index = 0; values_argument(call->values, index, &text);)
+		index++;
 	return 0;
 }
 
@@ -25,6 +32,7 @@ void fuzz_replay(struct trace *trace)
 {
 	static const struct profile_observer observer = { .entered = ignore_call,
 							  .completed = ignore_call };
+	static const char *const function = "vfs_read";
 
 	replay_with(trace, &(struct profile_options){ 0 });
 	replay_with(trace, &(struct profile_options){
@@ -34,5 +42,13 @@ void fuzz_replay(struct trace *trace)
 				   .outer_ns = 20,
 				   .observer = &observer,
 			   });
+	if (trace->info.flags & TRACE_RETVALS)
+		replay_with(trace, &(struct profile_options){
+					   .selection = { .functions = &function,
+							  .function_count = 1,
+							  .failed = true },
+					   .groups = PROFILE_GROUPS_CALLS,
+					   .by = { .name = "count" },
+				   });
 	trace_close(trace);
 }

@@ -10,6 +10,8 @@ registers.isra.0:
 	stp	x19, x20, [sp, #16]
 	ldp	x29, x30, [sp], #32
 	ret
+	.balign	8
+	.quad	0xffff8000f94003e0	/* ftrace's pointer for the next function; half of it is a load */
 second.isra.0:
 	sub	sp, sp, #1, lsl #12
 	bl	six

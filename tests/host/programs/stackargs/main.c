@@ -2,7 +2,7 @@
 /*
  * Checks the output of "lprofctl list functions --hook trampoline" against the compiler's word.
  *
- * Usage: stackargs VMLINUX <LISTING
+ * Usage: stackargs FILE MODULE <LISTING, where MODULE may be vmlinux
  *
  * It knows no BTF and no instruction. It reads from DWARF where each
  * function keeps its values: one at or above the canonical frame address is in the caller's frame,
@@ -10,12 +10,12 @@
  * then a line of counts, and fails if there was any such function.
  *
  * Where the compiler has folded identical functions, DWARF gives no locations for the copies.
- * Those get a plain upper bound from the sizes of their parameters.
+ * Those get a plain upper bound from the sizes of their parameters. The listing does not tell a
+ * module's namesakes apart, so each of them is held to the largest count among them.
  */
 #include <dwarf.h>
-#include <elfutils/libdw.h>
+#include <elfutils/libdwfl.h>
 #include <err.h>
-#include <fcntl.h>
 #include <gelf.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -26,9 +26,11 @@
 #include "base/map.h"
 
 #define WORD_BYTES 8
+#define NAMESAKES 1 /* in place of an address */
 #define VARIADIC UINT32_MAX
 
 struct kernel {
+	const char *module;
 	struct strmap addresses; /* of functions, by name */
 	struct map words; /* of stack arguments, by address */
 	struct strmap bounds; /* by name, for functions that DWARF has no code for */
@@ -47,24 +49,25 @@ static union map_value *must(union map_value *value)
 	return value;
 }
 
-static void read_symbols(Elf *elf, struct kernel *kernel)
+/* Addresses are kept as DWARF has them. */
+static void read_symbols(Dwfl_Module *module, Dwarf_Addr bias, struct kernel *kernel)
 {
-	GElf_Shdr header;
-	GElf_Sym symbol;
+	int count = dwfl_module_getsymtab(module);
 
-	kernel->arm64 = elf64_getehdr(elf)->e_machine == EM_AARCH64;
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-		if (!gelf_getshdr(section, &header) || header.sh_type != SHT_SYMTAB)
+	for (int i = 1; i < count; i++) {
+		GElf_Addr address;
+		GElf_Sym symbol;
+		bool first;
+		const char *name =
+			dwfl_module_getsym_info(module, i, &symbol, &address, NULL, NULL, NULL);
+		union map_value *entry;
+
+		if (name && !strcmp(name, "_stext"))
+			kernel->text_start = address - bias;
+		if (!name || GELF_ST_TYPE(symbol.st_info) == STT_OBJECT)
 			continue;
-		for (int i = 0; gelf_getsym(elf_getdata(section, NULL), i, &symbol); i++) {
-			const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
-
-			if (!strcmp(name, "_stext"))
-				kernel->text_start = symbol.st_value;
-			if (GELF_ST_TYPE(symbol.st_info) != STT_OBJECT)
-				must(strmap_insert(&kernel->addresses, name, NULL))->number =
-					symbol.st_value;
-		}
+		entry = must(strmap_insert(&kernel->addresses, name, &first));
+		entry->number = first ? address - bias : NAMESAKES;
 	}
 }
 
@@ -161,11 +164,22 @@ static bool is_based_on_cfa(Dwarf_Die *function)
 	       ops->atom == DW_OP_call_frame_cfa;
 }
 
+static void raise_bound(struct kernel *kernel, const char *name, uint32_t words)
+{
+	union map_value *bound = must(strmap_insert(&kernel->bounds, name, NULL));
+
+	bound->number = MAX(bound->number, words);
+}
+
 static void read_function(Dwarf_Die *function, struct kernel *kernel)
 {
 	uint32_t words = words_of_scope(function);
+	const char *name = dwarf_diename(function);
+	const union map_value *address = name ? strmap_find(&kernel->addresses, name) : NULL;
 	Dwarf_Addr base, start, end;
 
+	if (address && address->number == NAMESAKES)
+		raise_bound(kernel, name, words);
 	for (ptrdiff_t at = 0; (at = dwarf_ranges(function, at, &base, &start, &end)) > 0;)
 		must(map_insert(&kernel->words, start, NULL))->number = words;
 }
@@ -197,14 +211,9 @@ static uint32_t bound_of(Dwarf_Die *function, bool arm64)
 static void read_declaration(Dwarf_Die *function, struct kernel *kernel)
 {
 	const char *name = dwarf_diename(function);
-	uint32_t words;
-	union map_value *bound;
 
-	if (!name || !strmap_find(&kernel->addresses, name))
-		return;
-	words = bound_of(function, kernel->arm64);
-	bound = must(strmap_insert(&kernel->bounds, name, NULL));
-	bound->number = MAX(bound->number, words);
+	if (name && strmap_find(&kernel->addresses, name))
+		raise_bound(kernel, name, bound_of(function, kernel->arm64));
 }
 
 static void read_functions(Dwarf *dwarf, struct kernel *kernel)
@@ -241,18 +250,30 @@ static const union map_value *find_words(const struct kernel *kernel, uint64_t a
 	return words;
 }
 
+/* Cuts the line down to the function's name, and says whether it is hooked and in this file. */
+static bool take_name(const struct kernel *kernel, char *line)
+{
+	char *module;
+
+	line[strcspn(line, " \n")] = '\0';
+	module = strstr(line, ":mod:");
+	if (module)
+		*module = '\0';
+	return line[0] != '#' &&
+	       !strcmp(module ? module + strlen(":mod:") : "vmlinux", kernel->module);
+}
+
 static void check_line(const struct kernel *kernel, char *line, struct counts *counts)
 {
 	uint64_t offset = number_after(line, "at _stext+");
 	uint64_t copied = number_after(line, "stack words: ");
 	const union map_value *address, *words;
 
-	if (line[0] == '#' || strstr(line, ":mod:"))
+	if (!take_name(kernel, line))
 		return;
-	line[strcspn(line, " \n")] = '\0';
 	address = strmap_find(&kernel->addresses, line);
 	if (!address)
-		errx(2, "this vmlinux has no %s, so the listing is of another", line);
+		errx(2, "this %s has no %s, so the listing is of another", kernel->module, line);
 	words = find_words(kernel, offset ? kernel->text_start + offset : address->number);
 	counts->hooked++;
 	if (!words) {
@@ -273,24 +294,38 @@ static void check_line(const struct kernel *kernel, char *line, struct counts *c
 		       words->number, copied);
 }
 
+static void read_file(const char *path, struct kernel *kernel)
+{
+	static const Dwfl_Callbacks callbacks = { .section_address = dwfl_offline_section_address,
+						  .find_debuginfo = dwfl_build_id_find_debuginfo };
+	Dwfl *dwfl = dwfl_begin(&callbacks);
+	Dwfl_Module *module = dwfl_report_offline(dwfl, kernel->module, path, -1);
+	Dwarf_Addr bias;
+	Dwarf *dwarf;
+
+	dwfl_report_end(dwfl, NULL, NULL);
+	dwarf = dwfl_module_getdwarf(module, &bias);
+	if (!dwarf)
+		errx(2, "%s: %s", path, dwfl_errmsg(-1));
+	kernel->arm64 = elf64_getehdr(dwarf_getelf(dwarf))->e_machine == EM_AARCH64;
+	read_symbols(module, bias, kernel);
+	read_functions(dwarf, kernel);
+	dwfl_end(dwfl);
+}
+
 int main(int argc, char **argv)
 {
 	struct counts counts = { 0 };
 	struct kernel kernel = { 0 };
 	char line[1024];
-	Dwarf *dwarf;
 
-	if (argc != 2)
-		errx(2, "usage: stackargs VMLINUX <LISTING");
-	dwarf = dwarf_begin(open(argv[1], O_RDONLY), DWARF_C_READ);
-	if (!dwarf)
-		errx(2, "%s: %s", argv[1], dwarf_errmsg(-1));
-	read_symbols(dwarf_getelf(dwarf), &kernel);
-	read_functions(dwarf, &kernel);
-	dwarf_end(dwarf);
+	if (argc != 3)
+		errx(2, "usage: stackargs FILE MODULE <LISTING");
+	kernel.module = argv[2];
+	read_file(argv[1], &kernel);
 	while (fgets(line, sizeof(line), stdin))
 		check_line(&kernel, line, &counts);
-	printf("%u hooked, %u by their sizes, %u without DWARF, %u with stack arguments, %u wrong\n",
+	printf("%u hooked, %u by a bound, %u without DWARF, %u with stack arguments, %u wrong\n",
 	       counts.hooked, counts.bounded, counts.without_dwarf, counts.with_stack_arguments,
 	       counts.wrong);
 	strmap_free(&kernel.addresses);
