@@ -12,14 +12,15 @@
 #define ENTRY_CALLBACK(name) static int name(LPROF_GRAPH_PARAMS(struct ftrace_graph_ent *call))
 #define EXIT_CALLBACK(name) static void name(LPROF_GRAPH_PARAMS(struct ftrace_graph_ret *call))
 
-#define DEFINE_CALLBACKS(columns)                                            \
-	ENTRY_CALLBACK(lprof_graph_entry_##columns)                          \
-	{                                                                    \
-		return lprof_record_entry(call->func, call->depth, columns); \
-	}                                                                    \
-	EXIT_CALLBACK(lprof_graph_exit_##columns)                            \
-	{                                                                    \
-		lprof_record_exit(call->func, NULL, call->depth, columns);   \
+/* A record has a byte for the depth, and loading no more than that saves an instruction. */
+#define DEFINE_CALLBACKS(columns)                                                \
+	ENTRY_CALLBACK(lprof_graph_entry_##columns)                              \
+	{                                                                        \
+		return lprof_record_entry(call->func, (u8)call->depth, columns); \
+	}                                                                        \
+	EXIT_CALLBACK(lprof_graph_exit_##columns)                                \
+	{                                                                        \
+		lprof_record_exit(call->func, NULL, (u8)call->depth, columns);   \
 	}
 LPROF_EACH_COLUMN_COUNT(DEFINE_CALLBACKS)
 
