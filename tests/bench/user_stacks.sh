@@ -16,7 +16,7 @@ for kernel in ${KERNELS:-6.12-amd64 6.12-arm64}; do
 	# Under icount every call takes as long as the last, and the file would shrink to nearly nothing.
 	guest --kernel "$kernel" --dir "$kernel" --with linux-perf '. ./guest.sh; compare bytes >bytes' >&2
 
-	echo "$kernel, added to one system call from a stack of 20 frames (emulated):"
+	echo "$kernel, added to one system call from a stack of 20 frames and over 8 KiB (emulated):"
 	{
 		row tracer instructions 'bytes in the file'
 		printf '%s\n' 'lprof, the call alone' 'lprof, the call and its stack' 'lprof, an event and its stack' \

@@ -347,8 +347,12 @@ static long turns;
 /* The least of several runs, as an interrupt may land on one. */
 static FRAME int in_turns(void)
 {
+	/* perf copies 8 KiB of a stack, or less if it ends sooner, which would depend on ASLR. */
+	volatile char as_in_a_server[2 * PAGE];
 	uint64_t least = UINT64_MAX;
 
+	for (size_t i = 0; i < sizeof(as_in_a_server); i += PAGE / 2)
+		as_in_a_server[i] = 0;
 	for (int run = 0; run < 10; run++) {
 		uint64_t start = now_ns(CLOCK_MONOTONIC), time;
 
