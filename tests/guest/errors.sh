@@ -21,9 +21,9 @@ origins() {
 	report "[.errors[] | select(.syscall == \"chdir\" and .error == \"$1\")] | group_by(.origin) |
 		map(\"\\(map(.count) | add) \\(.[0].origin)\") | join(\", \")" --view errors
 }
-matches 'a missing name' "$(origins ENOENT)" '^7 (step_into|walk_component)$'
-matches 'a file in the middle of a path' "$(origins ENOTDIR)" '^5 (link_path_walk|path_lookupat)'
-matches 'a directory that may not be searched' "$(origins EACCES)" '^3 (generic_permission|inode_permission)$'
+matches 'a missing name' "$(origins ENOENT)" '^7 step_into[._a-z0-9]*$'
+matches 'a file in the middle of a path' "$(origins ENOTDIR)" '^5 link_path_walk[.a-z0-9]*$'
+matches 'a directory that may not be searched' "$(origins EACCES)" '^3 generic_permission$'
 equal 'the failed calls are selected, and not those that worked' \
 	"$(calls sys_chdir -f syscall:chdir --failed) of $(calls sys_chdir)" '15 of 17'
 

@@ -58,11 +58,11 @@ end
 
 # An error that its caller turns into another, and one that it gets over.
 enter __x64_sys_open
-	enter lookup
+	enter untyped
 		returns -2
 		call find 1
-	returns -20
-	leave lookup
+	returns 0xffffffec
+	leave untyped
 returns -20
 leave __x64_sys_open
 enter __x64_sys_open
@@ -102,14 +102,14 @@ equal 'one value selects' "$(of vfs_read '[.calls, .total.ns]' -f vfs_read --key
 equal 'failed calls' "$(ask '[.calls[].retval]' --view calls -f vfs_read --failed values.bin)" '[-14]'
 equal 'with all that they called' \
 	"$(ask '[.functions[] | [.name, .calls]] | sort' -f __x64_sys_open --key retval=-ENOTDIR --focus values.bin)" \
-	'[["__x64_sys_open",1],["find",1],["lookup",1]]'
+	'[["__x64_sys_open",1],["find",1],["untyped",1]]'
 
 equal 'each error is traced to its origin' \
 	"$(ask '.errors[] | "\(.count) \(.error) \(.syscall) \(.origin) \(.returned_by)"' --view errors values.bin | xargs -n1 | sort | xargs -d '\n' printf '%s; ')" \
-	'1 ECHILD null check check; 1 EFAULT null vfs_read vfs_read; 1 ENOENT null find find; 1 ENOTDIR open lookup __x64_sys_open; 4 ECHILD null check check; 4 ENOENT open find __x64_sys_open; '
+	'1 ECHILD null check check; 1 EFAULT null vfs_read vfs_read; 1 ENOENT null find find; 1 ENOTDIR open untyped __x64_sys_open; 4 ECHILD null check check; 4 ENOENT open find __x64_sys_open; '
 equal 'by its path' "$(ask '.errors[0].path' --view errors values.bin)" '["__x64_sys_open","lookup","untyped","find"]'
 equal '--function keeps the errors that it returned' \
-	"$(ask '[.errors[] | [.error, .origin]]' --view errors -f lookup values.bin)" '[["ENOENT","find"],["ENOTDIR","lookup"]]'
+	"$(ask '[.errors[] | [.error, .origin]]' --view errors -f lookup values.bin)" '[["ENOENT","find"]]'
 equal 'errors merge over traces' "$(ask '.errors[0].count' --view errors values.bin values.bin)" 8
 
 refuses 'an unknown argument' 2 "cuont.*did you mean count" lprof-post -f vfs_read --by cuont values.bin

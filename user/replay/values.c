@@ -73,6 +73,8 @@ int values_possible_error(const struct call_values *values)
 
 	if (values->has_result && type->kind == LPROF_VALUE_UNSIGNED)
 		return error_in(trace_value_number(type, values->result));
+	if (values->has_result && type->kind == LPROF_VALUE_UNTYPED && type->bytes >= sizeof(int))
+		return error_in((int32_t)values->result);
 	return values_error(values);
 }
 

@@ -19,7 +19,7 @@ struct call_values {
 
 /* These give an errno value that has a name, or 0. The first needs a signed type or a pointer. */
 int values_error(const struct call_values *values);
-/* An unsigned long holds errors in some functions, such as do_mmap(), and masks in others. */
+/* Also of an unsigned type, which holds errors in do_mmap() and masks elsewhere, or of none. */
 int values_possible_error(const struct call_values *values);
 /* Whether the call may have handed on a callee's @error, as far as its register tells. */
 bool values_could_pass(const struct call_values *values, int error);
