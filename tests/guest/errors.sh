@@ -2,7 +2,9 @@
 # shellcheck shell=dash
 # kernels: *-amd64 6.12-arm64 7.*-arm64
 # Errors are traced to the functions where they begin, and a function's cost goes by its argument.
+# shellcheck source=tests/guest/support/ctl.sh
 . "$TESTS/guest/support/ctl.sh"
+# shellcheck source=tests/guest/support/trampoline.sh
 . "$TESTS/guest/support/trampoline.sh"
 
 load_module
@@ -13,19 +15,20 @@ chmod 0 /tmp/lookup/closed
 
 lprofctl record -b 32M --retval -g syscall:chdir -- failing /tmp/lookup
 clean 'after recording return values'
-report '.errors[] | select(.syscall) | "\(.count) \(.error) \(.syscall) \(.path[-3:] | join(">"))"' --view errors >errors
-sed 's/^/# /' errors
 
-# origins ERROR: "COUNT ORIGIN" for each origin of that error of chdir.
+# origins ERROR: "COUNT ORIGIN" for each origin of that error of chdir. Where the compiler has
+# cloned the function, and so it has no types, that is the one named beside its caller.
 origins() {
-	report "[.errors[] | select(.syscall == \"chdir\" and .error == \"$1\")] | group_by(.origin) |
+	report "[.errors[] | select(.syscall == \"chdir\" and .error == \"$1\") |
+		.origin = (.untyped_callee // .origin)] | group_by(.origin) |
 		map(\"\\(map(.count) | add) \\(.[0].origin)\") | join(\", \")" --view errors
 }
 matches 'a missing name' "$(origins ENOENT)" '^7 step_into[._a-z0-9]*$'
-matches 'a file in the middle of a path' "$(origins ENOTDIR)" '^5 link_path_walk[.a-z0-9]*$'
+matches 'a file in the middle of a path, and at its end' "$(origins ENOTDIR)" \
+	'^4 link_path_walk[.a-z0-9]*, 5 path_lookupat[.a-z0-9]*$'
 matches 'a directory that may not be searched' "$(origins EACCES)" '^3 generic_permission$'
 equal 'the failed calls are selected, and not those that worked' \
-	"$(calls sys_chdir -f syscall:chdir --failed) of $(calls sys_chdir)" '15 of 17'
+	"$(calls sys_chdir -f syscall:chdir --failed) of $(calls sys_chdir)" '19 of 21'
 
 lprofctl record -b 4M --retval --args vfs_read -f 'planted_*,vfs_read' -- sh -c "echo 11 >$ARGUMENTS/fail
 	dd if=/dev/zero of=/dev/null bs=777 count=6; dd if=/dev/zero of=/dev/null bs=70000 count=4" 2>/dev/null

@@ -106,7 +106,9 @@ equal 'with all that they called' \
 
 equal 'each error is traced to its origin' \
 	"$(ask '.errors[] | "\(.count) \(.error) \(.syscall) \(.origin) \(.returned_by)"' --view errors values.bin | xargs -n1 | sort | xargs -d '\n' printf '%s; ')" \
-	'1 ECHILD null check check; 1 EFAULT null vfs_read vfs_read; 1 ENOENT null find find; 1 ENOTDIR open untyped __x64_sys_open; 4 ECHILD null check check; 4 ENOENT open find __x64_sys_open; '
+	'1 ECHILD null check check; 1 EFAULT null vfs_read vfs_read; 1 ENOENT null find find; 1 ENOTDIR open __x64_sys_open __x64_sys_open; 4 ECHILD null check check; 4 ENOENT open find __x64_sys_open; '
+equal 'a function without types is no origin, but is named beside it' \
+	"$(ask '[.errors[] | select(.untyped_callee) | [.error, .untyped_callee]]' --view errors values.bin)" '[["ENOTDIR","untyped"]]'
 equal 'by its path' "$(ask '.errors[0].path' --view errors values.bin)" '["__x64_sys_open","lookup","untyped","find"]'
 equal '--function keeps the errors that it returned' \
 	"$(ask '[.errors[] | [.error, .origin]]' --view errors -f lookup values.bin)" '[["ENOENT","find"]]'

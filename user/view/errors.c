@@ -23,10 +23,12 @@
 
 struct chain {
 	int error;
-	const struct profile_function *origin;
+	const struct profile_function *origin; /* NULL as long as no call had a type */
 	const struct backtrace *path; /* to the origin */
-	const struct profile_function
-		*end; /* NULL as long as no signed type says that it is an error */
+	/* A value without a type is no error, so such a function is only named beside the origin. */
+	const struct profile_function *untyped;
+	/* NULL as long as no signed type says that it is an error. */
+	const struct profile_function *end;
 	const char *syscall; /* that has returned it, or NULL */
 	bool selected; /* a selected call has */
 	uint32_t depth; /* of the last call that has */
@@ -52,8 +54,9 @@ static void errors_count(struct errors *errors, struct chain chain)
 
 	if (!chain.end || !chain.selected)
 		return;
-	snprintf(key, sizeof(key), "%d %" PRIu32 " %" PRIu32 " %" PRIu32, chain.error,
-		 chain.origin->id, chain.end->id, chain.path ? chain.path->id : 0);
+	snprintf(key, sizeof(key), "%d %" PRIu32 " %" PRIu32 " %" PRIu32 " %" PRIu32, chain.error,
+		 chain.origin->id, chain.end->id, chain.path ? chain.path->id : 0,
+		 chain.untyped ? chain.untyped->id : 0);
 	if (chain.path && errors->rows.by_name.map.len >= MOST_ROWS &&
 	    !strmap_find(&errors->rows.by_name, key)) {
 		chain.path = NULL;
@@ -97,6 +100,11 @@ static void keep_open(struct errors *errors, chain_vec *open, struct chain chain
 	errors->out_of_memory |= !vec_add(open, chain);
 }
 
+static bool has_typed_result(const struct call_values *values)
+{
+	return values && values->prototype && values->prototype->result.kind != LPROF_VALUE_UNTYPED;
+}
+
 static int errors_completed(void *context, const struct observed_call *call)
 {
 	const struct profile_function *function = call->function;
@@ -111,9 +119,13 @@ static int errors_completed(void *context, const struct observed_call *call)
 		return error ? VIEW_NO_MEMORY : 0;
 	chain = take_callees(errors, open, call);
 	if (!chain.error)
-		chain = (struct chain){ .error = error,
-					.origin = function,
-					.path = call->backtrace };
+		chain.error = error;
+	if (chain.error && !chain.origin && has_typed_result(call->values)) {
+		chain.origin = function;
+		chain.path = call->backtrace;
+	} else if (chain.error && !chain.origin && !chain.untyped) {
+		chain.untyped = function;
+	}
 	if (chain.error && values_error(call->values)) {
 		chain.end = function;
 		chain.syscall = chain.syscall ?:
@@ -155,6 +167,8 @@ static void errors_row(struct table *table, const struct row *row)
 	table_data(table, "returned_by", cell_text(chain->end->name));
 	table_show(table, "returned as far as", NEED_MEDIUM | NEED_IF_ANY,
 		   cell_blank_unless(!chain->syscall, cell_text(chain->end->name)));
+	table_put(table, "untyped_callee", "perhaps from", NEED_HIGH | NEED_IF_ANY,
+		  cell_text(chain->untyped ? chain->untyped->name : NULL));
 	table_put(table, "path", "origin and its callers", NEED_ALWAYS,
 		  chain->path ? naming_path(&room, chain->path) :
 				cell_list(CELL_PATH, &chain->origin->name, 1));

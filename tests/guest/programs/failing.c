@@ -21,7 +21,8 @@ int main(int argc, char **argv)
 		errx(EXIT_FAILURE, "usage, as root: failing DIR");
 	look_up(argv[1], 2, 0);
 	look_up("missing", 7, ENOENT);
-	look_up("file/beneath", 5, ENOTDIR);
+	look_up("file", 5, ENOTDIR);
+	look_up("file/beneath", 4, ENOTDIR);
 	look_up("closed/beneath", 3, EACCES);
 	return 0;
 }

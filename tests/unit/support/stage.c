@@ -2,6 +2,7 @@
 /* Sets up a stage's trace, replays it and finds things in the profile. */
 #include "tests/unit/support/stage.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
 #define STAGE_ROUNDS 4
@@ -63,14 +64,14 @@ struct stage *stage_new_detailed(uint64_t hz, uint32_t nr_counters)
 		stage_open(hz, counter_names, nr_counters, TRACE_USER_STACKS | TRACE_RETVALS);
 
 	for (uint32_t id = 1; id <= STAGE_USER_FRAMES; id++) {
-		struct {
-			struct lprof_side_user_frame frame;
-			char names[8];
-		} body = { { .id = id, .caller = id - 1 }, "u?\0app" };
+		const struct lprof_side_user_frame frame = { .id = id, .caller = id - 1 };
+		char body[sizeof(frame) + sizeof("u1 app")];
 
-		body.names[1] = (char)('0' + id);
+		memcpy(body, &frame, sizeof(frame));
+		snprintf(body + sizeof(frame), sizeof(body) - sizeof(frame), "u%c%capp", '0' + id,
+			 0);
 		assert_works(trace_writer_message(
-			stage->writer, (struct lprof_side){ .type = LPROF_SIDE_USER_FRAME }, &body,
+			stage->writer, (struct lprof_side){ .type = LPROF_SIDE_USER_FRAME }, body,
 			sizeof(body), &err));
 	}
 	return stage;
