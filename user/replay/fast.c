@@ -99,7 +99,7 @@ static ALWAYS_INLINE void fast_loop(struct engine *engine, struct cpu *cpu, unsi
 	struct frame *top = task->top, *last = task->frames + task->capacity - 1;
 	enum owner owner = account_owner_of(task, top);
 	uint64_t time = cpu->time, net[OVERHEAD_MAX_COLUMNS];
-	uint32_t last_info = cpu->info, exit_bytes = engine->exit_bytes;
+	uint32_t last_info = cpu->info, retval_bytes = engine->exit_bytes - engine->slot_bytes;
 	struct cost run;
 
 	memset(run.hooks, 0, sizeof(run.hooks));
@@ -109,7 +109,7 @@ static ALWAYS_INLINE void fast_loop(struct engine *engine, struct cpu *cpu, unsi
 		net[column] = task->net[column];
 	}
 
-	while (slot < end) {
+	for (; slot < end; slot = record_slot(slot, LPROF_SLOT_BYTES(columns - 1))) {
 		uint32_t info = slot->info, ticks = slot->time - (uint32_t)time;
 		struct path *path = top->path, *callee = NULL;
 		const int64_t *cost = costs[OVERHEAD_INNER];
@@ -186,7 +186,6 @@ static ALWAYS_INLINE void fast_loop(struct engine *engine, struct cpu *cpu, unsi
 			for_each_column(column, columns) top->net[column] = net[column];
 			if (extras)
 				top->net[columns] = task->net[columns];
-			slot = record_slot(slot, LPROF_SLOT_BYTES(columns - 1));
 		} else {
 			unsigned int column = columns > 1 ? engine->config.histogram_column : 0;
 
@@ -202,8 +201,8 @@ static ALWAYS_INLINE void fast_loop(struct engine *engine, struct cpu *cpu, unsi
 				engine_queue_total(engine, path->histogram,
 						   net[column] - top->net[column]);
 			top--;
-			slot = record_slot(slot,
-					   extras ? exit_bytes : LPROF_SLOT_BYTES(columns - 1));
+			if (extras)
+				slot = record_slot(slot, retval_bytes);
 		}
 	}
 

@@ -38,6 +38,7 @@ static int entry_compare(const void *left, const void *right)
 static void log_row(struct log *log, const struct entry *entry)
 {
 	struct table *table = &log->table;
+	bool in_kernel = entry->path && !(entry->path->function->traits & TRAIT_USER);
 	struct path_room room;
 
 	columns_trace(table, log->job->profile, entry->trace);
@@ -47,7 +48,8 @@ static void log_row(struct log *log, const struct entry *entry)
 	columns_task(table, entry->task.comm, entry->task.pid, entry->task.tgid);
 	table_show(table, "PID", NEED_HIGH, cell_id(entry->task.pid));
 	table_show(table, "task", NEED_MEDIUM, cell_text(entry->task.comm));
-	table_show(table, "in", NEED_LOW | NEED_IF_ANY, cell_text(naming_innermost(entry->path)));
+	table_show(table, "in", NEED_LOW | NEED_IF_ANY,
+		   cell_text(in_kernel ? naming_innermost(entry->path) : NULL));
 	if (log->job->profile->has_user_stacks)
 		table_show(table, "from", NEED_LOW | NEED_IF_ANY,
 			   cell_text(naming_innermost(naming_user_site(entry->path))));
