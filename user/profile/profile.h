@@ -304,10 +304,11 @@ struct profile_selection {
 	size_t function_count;
 	/*
 	 * Keep only the selected functions' calls and what they call: the outermost ones become
-	 * the root's children. Without it the tree stays whole, as a view of callers needs.
-	 * Task and CPU rows ignore it.
+	 * the children of the root, or of their user stacks. Without it the tree stays whole, as a
+	 * view of callers needs. Task and CPU rows ignore it.
 	 */
 	bool focus;
+	bool failed; /* keep only those of their calls that return an error */
 	bool may_miss; /* it is no error if a function, a task or the range is not there */
 
 	const uint32_t *pids; /* each matches a thread, or all threads of a process */
@@ -323,7 +324,6 @@ struct profile_selection {
 
 	const char *span_begin, *span_end; /* events; both or neither is NULL */
 	struct key_rule key; /* of the spans, or without any, of the selected functions' calls */
-	bool failed; /* only those of their calls that return an error */
 
 	int64_t from_ns, until_ns; /* until_ns 0: to the end */
 	/* The first marker with this text, and the first after it with that one. May be NULL. */
