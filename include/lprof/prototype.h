@@ -9,8 +9,8 @@
  *		for each of its enumerators:
  *			__s64, "name\0"			at any alignment
  *
- * A prototype follows the message of its function's symbol, has the same time and address, and
- * holds for as long as that symbol does. A function without one has untyped values.
+ * A prototype has the time and the address of its function's symbol, and holds for as long as that
+ * symbol does. Both come before any record that needs them. A function without one is untyped.
  */
 #ifndef LPROF_PROTOTYPE_H
 #define LPROF_PROTOTYPE_H

@@ -28,7 +28,7 @@ equal 'the trace names its hook' "$(report ".traces[0].hook")" trampoline
 equal 'an argument has its name from BTF' \
 	"$(lprof-post --view calls --function vfs_read trace.bin | grep -c 'count=12345.*= 12345')" 7
 equal 'the report names the functions left out' \
-	"$(report '[.left_out[].name] | contains(["seq_printf", "takes_19"])')" true
+	"$(report '[.left_out[].name] | join(" ")')" seq_printf
 
 lprofctl start --retval --budget 20
 matches 'status names the hook' "$(lprofctl status)" '^hook: *trampoline, with return values$'
@@ -43,9 +43,9 @@ cp $BTF/vmlinux btf
 mount --bind btf $BTF
 refused 'a module without BTF' 2 'because its module has no BTF; --hook fgraph' --retval -f :mod:arguments
 mount --bind /dev/null /proc/kcore
-lprofctl record --retval -f 'takes_*,ksys_sync,*.part.*' -- sync 2>said
+lprofctl record --retval -f 'take*,ksys_sync,*_walk*' -- sync 2>said
 matches 'among other functions it gets a warning' "$(cat said)" 'module arguments has no BTF'
 matches 'and so does hidden code' "$(cat said)" 'BTF does not describe: /proc/kcore'
-equal 'and the rest is recorded' "$(calls '^ksys_sync$') $(calls '[.]part[.]')" '1 0'
+equal 'and the rest is recorded' "$(calls '^ksys_sync$') $(calls link_path_walk)" '1 0'
 umount $BTF /proc/kcore
 clean 'at the end'

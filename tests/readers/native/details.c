@@ -13,7 +13,12 @@ static struct user_frame {
 	const char *function, *object;
 } user_frames[1 + MOST_USER_FRAMES];
 
-static uint32_t user_frame_count;
+static struct prototype {
+	uint64_t time, address;
+	struct bytes rest;
+} prototypes[MOST_SYMBOLS];
+
+static uint32_t user_frame_count, prototype_count;
 
 /* The two parts of a prototype, from one of its values on. */
 struct values {
@@ -55,26 +60,34 @@ static void add_user_frame(struct bytes body)
 	user_frames[id].object = string(&body);
 }
 
-static void add_prototype(struct bytes body)
+static void add_prototype(struct bytes body, uint64_t time)
 {
-	uint64_t address = number(&body, 8);
-	size_t i = recording.symbol_count;
+	struct prototype *prototype = &prototypes[prototype_count];
 
-	while (i && recording.symbols[i - 1].address != address)
-		i--;
-	expect(i, "a symbol before its prototype");
-	for (; i && recording.symbols[i - 1].address == address; i--)
-		recording.symbols[i - 1].prototype = body;
+	expect(prototype_count++ < MOST_SYMBOLS, "fewer prototypes");
+	prototype->time = time;
+	prototype->address = number(&body, 8);
+	prototype->rest = body;
 }
 
-void details_add_message(uint32_t type, struct bytes body)
+static struct bytes prototype_of(const struct symbol *function)
+{
+	for (size_t i = 0; i < prototype_count; i++) {
+		if (prototypes[i].address == function->address &&
+		    prototypes[i].time == function->time)
+			return prototypes[i].rest;
+	}
+	return (struct bytes){ 0 };
+}
+
+void details_add_message(uint32_t type, uint64_t time, struct bytes body)
 {
 	if (type == 1)
 		add_task(body);
 	else if (type == 9)
 		add_user_frame(body);
 	else if (type == 10)
-		add_prototype(body);
+		add_prototype(body, time);
 }
 
 static uint64_t low_bytes(uint64_t value, unsigned int bytes, bool is_signed)
@@ -118,7 +131,7 @@ static void next_value(struct values *values, struct bytes registers)
 
 static void show_values(const struct symbol *function, struct bytes result, struct bytes arguments)
 {
-	struct values values = { .texts = function->prototype };
+	struct values values = { .texts = prototype_of(function) };
 	size_t count;
 
 	detail("%s %s", function->name, result.left ? "returns" : "takes");

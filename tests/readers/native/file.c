@@ -99,7 +99,7 @@ static void read_messages(struct bytes messages)
 		if (type == 2)
 			read_symbol(message, time);
 		else
-			details_add_message(type, message);
+			details_add_message(type, time, message);
 	}
 }
 

@@ -22,7 +22,6 @@ struct bytes {
 struct symbol {
 	uint64_t time, address, size;
 	const char *name, *module;
-	struct bytes prototype; /* from its count of arguments on */
 	uint64_t calls, wall, self[MOST_READINGS], total[MOST_READINGS];
 };
 
@@ -65,7 +64,7 @@ const char *string(struct bytes *from);
 
 /* Prints only with --details. */
 __attribute__((format(printf, 1, 2))) void detail(const char *format, ...);
-void details_add_message(uint32_t type, struct bytes body);
+void details_add_message(uint32_t type, uint64_t time, struct bytes body);
 void details_add_row(const struct row *row);
 
 /* The function at this place, as of the last row. */
