@@ -17,12 +17,12 @@ refused 'fgraph has no return values' 2 '--retval needs the trampoline' --hook f
 refused 'an unknown function for --args' 2 "--args: 'vfs_raed' matches no function.*vfs_read" --args vfs_raed
 refused 'a variadic root' 2 'leaves out seq_printf, because it is variadic; --hook fgraph' --retval -g seq_printf
 
-lprofctl list functions --hook trampoline :mod:arguments >list
-matches 'list functions counts stack words' "$(cat list)" '^takes_12:mod:arguments # stack words: [46]$'
-matches 'and names what is left out' "$(cat list)" '^# takes_19:mod:arguments: left out because it takes more'
+lprofctl list functions --hook trampoline :mod:arguments >listed
+matches 'list functions counts stack words' "$(cat listed)" '^takes_12:mod:arguments # stack words: [46]$'
+matches 'and names what is left out' "$(cat listed)" '^# takes_19:mod:arguments: left out because it takes more'
 
 # The list goes back in as a filter, and --args adds to it.
-lprofctl record -f @list -f 'seq_p*' --args vfs_read --retval -- \
+lprofctl record -f @listed -f 'seq_p*' --args vfs_read --retval -- \
 	dd if=/dev/zero of=/dev/null bs=12345 count=7
 equal 'the trace names its hook' "$(report ".traces[0].hook")" trampoline
 equal 'an argument has its name from BTF' \

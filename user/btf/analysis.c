@@ -50,7 +50,8 @@ int analysis_init(struct analysis *analysis, const struct symtab *table, const c
 		if (!(symbol->flags & LPROF_SYMBOL_TEXT))
 			continue;
 		if ((owner_length(symbol->name) && !vec_add(&analysis->cold_parts, symbol)) ||
-		    (is_dead_end(symbol->name) && !map_insert(&analysis->dead_ends, symbol->address, NULL)))
+		    (is_dead_end(symbol->name) &&
+		     !map_insert(&analysis->dead_ends, symbol->address, NULL)))
 			return error_no_memory(err);
 	}
 	vec_sort(&analysis->cold_parts, compare_parts);

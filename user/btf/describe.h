@@ -8,7 +8,7 @@
 #include "btf/convention.h"
 
 /* Replaces @message with an LPROF_SIDE_PROTOTYPE that has the arguments in @layout's registers. */
-int describe_prototype(const struct btf *btf, uint32_t prototype, const struct call_layout *layout,
+int describe_prototype(const struct btf *btf, uint32_t id, const struct call_layout *layout,
 		       uint64_t address, byte_vec *message, struct error *err);
 
 #endif

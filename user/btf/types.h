@@ -28,7 +28,7 @@ int types_init(struct types *types, const struct symtab *table, const char *dire
 void types_free(struct types *types);
 
 /* NULL if the module has no BTF. */
-const struct module_types *types_of_module(struct types *types, const char *module);
+const struct module_types *types_of_module(struct types *types, const char *name);
 /*
  * The id of the function's BTF_KIND_FUNC_PROTO, or 0. *@shared says that other symbols have that
  * name too, so that the prototype could be of any of them.

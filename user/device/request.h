@@ -15,8 +15,8 @@ struct request {
 	uint64_t duration_ns;
 	name_vec counters;
 
-	bool no_calls;
 	const char *hook; /* "fgraph" or "trampoline" */
+	bool no_calls;
 	bool retval;
 	name_vec arguments; /* --args */
 	name_vec only; /* -f */

@@ -71,10 +71,11 @@ static void seed_types(struct trace_writer *writer, struct error *err)
 	const struct lprof_side_symbol left_out = { FUNCTION(9), 0x100, LPROF_SYMBOL_LEFT_OUT };
 	struct trace_prototype prototype = {
 		.address = FUNCTION(0),
-		.result = { "", "int", LPROF_VALUE_SIGNED, 4 },
+		.result = { "", "int", LPROF_VALUE_SIGNED, .bytes = 4 },
 		.nr_arguments = 2,
 		.arguments = { { "count", "enum e", LPROF_VALUE_ENUM, 4, .nr_enumerators = 1 },
-			       { "both", "struct pair", LPROF_VALUE_UNTYPED, 16, 1 } },
+			       { "both", "struct pair", LPROF_VALUE_UNTYPED, 16,
+				 .first_register = 1 } },
 	};
 	byte_vec enumerators = { 0 }, message = { 0 };
 

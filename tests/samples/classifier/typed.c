@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Prototypes for tests/unit/test_classifier.c. No body uses an argument, so only BTF can tell. */
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
 #define SIX long a, long b, long c, long d, long e, long f
 #define EIGHT SIX, long g, long h
 
