@@ -13,4 +13,5 @@ equal 'every function is either hooked or named as left out' \
 	"$(sed 's/^# //; s/:* .*//' classified.txt | sort -u | md5sum)" "$(sort -u all.txt | md5sum)"
 at_most 'fewer than one in a hundred is left out' "$(grep -c '^#' classified.txt)" $(($(wc -l <all.txt) / 100))
 matches 'the clone of link_path_walk is hooked' "$(grep link_path_walk classified.txt)" '^link_path_walk'
+lacks 'every system call has its types' "$(grep '^__[a-z0-9]*_sys_' classified.txt)" '^[a-z0-9_]* .*untyped'
 keep classified.txt

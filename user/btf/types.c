@@ -25,6 +25,22 @@ static const char *symbol_name(const struct symbol *symbol, uint32_t which)
 	return which ? symbol->aliases[which - 1] : symbol->name;
 }
 
+/*
+ * A name may have several entries: of namesakes, or of a weak function and the one that overrides
+ * it. The longest prototype is kept, and any that is unlike it counts as one more symbol.
+ */
+static uint64_t merge(const struct btf *btf, uint64_t entry, uint32_t id)
+{
+	const struct btf_type *old = btf__type_by_id(btf, (uint32_t)entry);
+	const struct btf_type *new = btf__type_by_id(btf, id);
+
+	if (!old || !new || (btf_vlen(old) == btf_vlen(new) && old->type == new->type))
+		return entry;
+	if (btf_vlen(new) > btf_vlen(old))
+		entry = entry - (uint32_t)entry + id;
+	return entry + ONE_SYMBOL;
+}
+
 static bool index_functions(struct module_types *module)
 {
 	const struct btf *btf = module->btf, *base = btf__base_btf(btf);
@@ -42,7 +58,7 @@ static bool index_functions(struct module_types *module)
 		entry = map_insert(&module->functions, name_hash(name), &first);
 		if (!entry)
 			return false;
-		entry->number = first || entry->number == type->type ? type->type : 0;
+		entry->number = first ? type->type : merge(btf, entry->number, type->type);
 	}
 	return true;
 }
