@@ -24,8 +24,10 @@ origins() {
 		map(\"\\(map(.count) | add) \\(.[0].origin)\") | join(\", \")" --view errors
 }
 matches 'a missing name' "$(origins ENOENT)" '^7 step_into[._a-z0-9]*$'
-matches 'a file in the middle of a path, and at its end' "$(origins ENOTDIR)" \
-	'^4 link_path_walk[.a-z0-9]*, 5 path_lookupat[.a-z0-9]*$'
+walker=$(report '[.functions[].name | select(startswith("link_path_walk"))][0] // ""')
+expected="4 $walker, 5 path_lookupat"
+[ "$walker" ] || expected='9 path_lookupat' # the trampoline has left it out, as on arm64
+equal 'a file in the middle of a path, and at its end' "$(origins ENOTDIR)" "$expected"
 matches 'a directory that may not be searched' "$(origins EACCES)" '^3 generic_permission$'
 equal 'the failed calls are selected, and not those that worked' \
 	"$(calls sys_chdir -f syscall:chdir --failed) of $(calls sys_chdir)" '19 of 21'

@@ -38,7 +38,7 @@ equal 'one key of a span selects' "$(calls sys_getppid "$@" --key 'arg1=write*')
 # An interrupt, or the return from one or from a system call, may lie in a span too.
 equal "the traps of 120 hits are the tracer's" \
 	"$(report '[.nodes[] | select(.depth == 1 and .calls >= 30).name |
-		select(test("getppid|^\\[|exit_to_user|do_notify_resume|fpregs") | not)] | "[\(join(" "))]"' \
+		select(test("getppid|el0_svc|^\\[|exit_to_user|do_notify_resume|fpregs") | not)] | "[\(join(" "))]"' \
 		--view tree "$@")" '[]'
 at_most 'and so are the returns from them' "$(calls '^(exit_to_user_mode_prepare|fpregs_assert|do_notify_resume)' "$@")" 100
 
@@ -58,9 +58,11 @@ ip link set lo up
 lprofctl record "$@" -- sh -c 'echo x >file; nc 127.0.0.1 9; nc 127.0.0.1 9; sleep 0.01' 2>/dev/null
 echo 0 >$TRACEFS/events/enable
 
-# The kernel pads pointers, and knows the sizes of symbols and their modules.
+# The kernel pads pointers, and knows the sizes of symbols and their modules. It does not export the
+# values of a timer's modes.
 normalise() {
-	sed -E 's#/0x[0-9a-f]+( \[[a-z_0-9]+\])?##g; s/\(nil\)/0/g; s/0x//g; s/\b0+([0-9a-f])/\1/g' | sort -u
+	sed -E 's#/0x[0-9a-f]+##g; s/ \[[a-z_0-9]+\]//g; s/ mode=[^ ]+//
+		s/\(nil\)/0/g; s/0x//g; s/\b0+([0-9a-f])/\1/g' | sort -u
 }
 sed -nE 's/^.*[0-9]+[.][0-9]{6}: //; T; s/^sys_openat\((.*)\)$/sys_enter_openat: \1/; p' $TRACEFS/trace | normalise >theirs
 report '.log[] | "\(.event | sub(".*:"; "")): \(.text)"' --view log | normalise >ours
