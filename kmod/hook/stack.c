@@ -1,22 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* x86 exports no address of its interrupt stacks, so each CPU interrupts itself and looks. */
+/* The kernel exports no address of its interrupt stacks, so each CPU interrupts itself and looks. */
 #include <linux/irq_work.h>
-#include <linux/mm.h>
 #include <linux/sched/task_stack.h>
+#include <linux/sizes.h>
 
 #include "hook/stack.h"
 
-#ifdef CONFIG_X86_64
+#if !LPROF_STACKS_ARE_ALIGNED
 
 DEFINE_PER_CPU(unsigned long, lprof_irq_stack);
 
-/* The way here takes much less than a page. */
+/* The way here takes much less than 4 KiB. */
 static void look(struct irq_work *work)
 {
 	unsigned long sp = current_stack_pointer;
 
 	if (!object_is_on_stack((void *)sp))
-		this_cpu_write(lprof_irq_stack, PAGE_ALIGN(sp) - IRQ_STACK_SIZE);
+		this_cpu_write(lprof_irq_stack, ALIGN(sp, SZ_4K) - IRQ_STACK_SIZE);
 }
 
 void lprof_stack_locate(void)

@@ -9,11 +9,17 @@
 #include <linux/percpu.h>
 #include <linux/sched.h>
 
+#ifdef CONFIG_ARM64
+#include <asm/stack_pointer.h>
+#endif
+
 #define LPROF_STACK_RESERVE (THREAD_SIZE / 8 * 3)
+/* Whether the stacks of tasks and of interrupts are all aligned to their size. */
+#define LPROF_STACKS_ARE_ALIGNED (IS_ENABLED(CONFIG_ARM64) && IS_ENABLED(CONFIG_VMAP_STACK))
 
-#ifdef CONFIG_X86_64
+#if !LPROF_STACKS_ARE_ALIGNED
 
-/* Its lowest address. This stack is not aligned to its size. */
+/* Its lowest address: exactly on x86-64, and to within 4 KiB on arm64. */
 DECLARE_PER_CPU(unsigned long, lprof_irq_stack);
 
 /* Finds this CPU's interrupt stack, from a thread that is bound to the CPU. */
@@ -29,13 +35,10 @@ static __always_inline bool lprof_stack_is_low(void)
 
 #else
 
-#include <asm/stack_pointer.h>
-
 static inline void lprof_stack_locate(void)
 {
 }
 
-/* With CONFIG_VMAP_STACK, the stacks of tasks and of interrupts are aligned to their size. */
 static __always_inline bool lprof_stack_is_low(void)
 {
 	return unlikely((current_stack_pointer & (THREAD_SIZE - 1)) < LPROF_STACK_RESERVE);

@@ -18,10 +18,9 @@
 #else
 #define LPROF_HAVE_TRAMPOLINE                                   \
 	(IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS) && \
-	 IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS) && IS_ENABLED(CONFIG_VMAP_STACK))
-#define LPROF_TRAMPOLINE_NEEDS                                                                    \
-	"a kernel with CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS, which Linux 6.1 lacks on arm64, " \
-	"and CONFIG_VMAP_STACK"
+	 IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS))
+#define LPROF_TRAMPOLINE_NEEDS \
+	"a kernel with CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS, which Linux 6.1 lacks on arm64"
 #define LPROF_ARGUMENT_REGISTERS 8
 #endif
 

@@ -2,7 +2,7 @@
 # shellcheck shell=dash
 # vm: --with stress-ng
 # kernels: *-amd64 6.12-arm64 7.*-arm64 debug-arm64
-# The soak, through the trampoline and with return values.
+# The soak and the main job, through the trampoline and with return values.
 
 # shellcheck disable=SC2034 # trampoline.sh reads it
 HOOK_OPTIONS='--retval --args vfs_read,vfs_write'
@@ -10,3 +10,7 @@ HOOK_OPTIONS='--retval --args vfs_read,vfs_write'
 . "$TESTS/guest/support/trampoline.sh"
 # shellcheck source=tests/guest/support/soak.sh
 . "$TESTS/guest/support/soak.sh"
+# shellcheck source=tests/guest/support/main_job.sh
+. "$TESTS/guest/support/main_job.sh"
+
+main_job
