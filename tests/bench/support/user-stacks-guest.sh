@@ -9,7 +9,6 @@ EVENT=syscalls:sys_enter_getppid
 # With the frames around the recursion, there are 20.
 DEPTH=13
 FEW=1000
-MANY=6000
 
 # instructions TRACER...: what it adds to a call.
 instructions() {
@@ -18,11 +17,15 @@ instructions() {
 
 # bytes TRACER...: what one more call adds to its file.
 bytes() {
-	for turns in $FEW $MANY; do
+	local more=5000
+
+	# The size of lprof's calibration varies by tens of kilobytes.
+	[ "$1" = perf ] || more=200000
+	for turns in $FEW $((FEW + more)); do
 		"$@" callers repeat $DEPTH "$turns" >/dev/null
 		stat -c %s /tmp/out
 		rm /tmp/out
-	done | xargs | awk -v calls=$((MANY - FEW)) '{ printf "%.1f\n", ($2 - $1) / calls }'
+	done | xargs | awk -v calls=$more '{ printf "%.1f\n", ($2 - $1) / calls }'
 }
 
 compare() {
