@@ -61,7 +61,7 @@ echo 0 >$TRACEFS/events/enable
 # The kernel pads pointers, and knows the sizes of symbols and their modules. It does not export the
 # values of a timer's modes.
 normalise() {
-	sed -E 's#/0x[0-9a-f]+##g; s/ \[[a-z_0-9]+\]//g; s/ mode=[^ ]+//
+	sed -E 's#/0x[0-9a-f]+##g; s/ \[[a-z_0-9]+\]//g; s/ mode=[^ ]*//
 		s/\(nil\)/0/g; s/0x//g; s/\b0+([0-9a-f])/\1/g' | sort -u
 }
 sed -nE 's/^.*[0-9]+[.][0-9]{6}: //; T; s/^sys_openat\((.*)\)$/sys_enter_openat: \1/; p' $TRACEFS/trace | normalise >theirs
