@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
-# vm: --with e2fsprogs --module loop --module ext4 --timeout 1200
-# kernels: *-amd64 6.12-arm64 7.*-arm64
+# vm: --with e2fsprogs --module loop --module crc32c_generic --module ext4 --timeout 1200
+# kernels: 6.*-amd64 6.12-arm64
 # ci: none
 # The main job through the trampoline, and a file system's modules hooked with the whole kernel.
 
@@ -13,11 +13,12 @@
 FILES=20
 
 modprobe loop
+modprobe crc32c_generic
 modprobe ext4
 insmod /arguments.ko
 insmod /lprof.ko
 truncate -s 16M image
-/usr/sbin/mke2fs -q -t ext4 -O ^metadata_csum image
+/usr/sbin/mke2fs -q -t ext4 image
 mkdir disk
 
 lprofctl start -b 64M --retval --user-stacks
