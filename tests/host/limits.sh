@@ -91,10 +91,10 @@ gives 64 'lives 100000 10' '.tasks[0] | [.tasks, .raw_self.ns]' \
 	"[$((100000 - 16384)),$(((100000 - 16384) * 10))]" --view tasks
 mkhuge lives 1048577 10 >input
 refuses 'too many tasks to share a function among' 1 'limit of 1048576 tasks' \
-	capped 368 --view tasks -f f0
+	capped 320 --view tasks -f f0
 
 # Tables that are products of two counts. Unbounded, each would outgrow its cap.
-gives 288 'migrations 32000 65' '.tasks[0].migrations > 0' true --view tasks
+gives 256 'migrations 32000 65' '.tasks[0].migrations > 0' true --view tasks
 reads 160 'rounds 2048 1000'
 mkhuge steps 12 70000 >input
 matches 'open calls share the room for steps' "$(capped 384 --view slowest -f f0 --top 1 --format csv | head -2)" ',f0,'

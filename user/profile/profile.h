@@ -171,10 +171,10 @@ struct profile_task {
 	uint32_t pid, tgid;
 	char comm[PROFILE_COMM_BYTES]; /* the latest name, as safe text */
 	struct container container; /* the latest */
-	uint32_t trace; /* an index into profile.sources */
-	uint32_t invalid; /* bit m: metric m misses a stretch somewhere in the total */
+	uint32_t trace : 32 - PROFILE_MAX_METRICS; /* an index into profile.sources */
+	uint32_t invalid : PROFILE_MAX_METRICS; /* bit m: metric m misses a stretch of the total */
 	/* Above 1: past the limit on rows, tasks of one name share a row, with PID 0. */
-	uint64_t tasks;
+	uint32_t tasks;
 	uint64_t calls, incomplete, switches, migrations;
 	struct profile_off_cpu off;
 	/* self: in hooked functions. total: that and outside them. Neither has interrupts. */

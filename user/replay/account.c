@@ -29,14 +29,14 @@ enum owner account_owner_of(const struct task *task, const struct frame *frame)
 }
 
 /* Where the CPU's share is in the task's list, or belongs. */
-static size_t provisional_find(const struct task *task, const struct cpu *cpu)
+static size_t provisional_find(const u32_vec *cpus, uint32_t index)
 {
-	size_t low = 0, high = task->provisional.len;
+	size_t low = 0, high = cpus->len;
 
 	while (low < high) {
 		size_t middle = (low + high) / 2;
 
-		if (task->provisional.data[middle].cpu < cpu)
+		if (cpus->data[middle] < index)
 			low = middle + 1;
 		else
 			high = middle;
@@ -44,39 +44,43 @@ static size_t provisional_find(const struct task *task, const struct cpu *cpu)
 	return low;
 }
 
-static bool provisional_insert(struct engine *engine, struct cpu *cpu, size_t place)
+static bool provisional_insert(struct engine *engine, const struct cpu *cpu, size_t place)
 {
-	struct task *task = cpu->task;
-	size_t room = task->provisional.cap, after = task->provisional.len - place;
-	struct provisional *share;
+	struct provisional *list = &cpu->task->provisional;
+	size_t room = list->cpus.cap, after = list->cpus.len - place, columns = engine->readings;
+	struct amount *share;
 
 	if (engine->tasks.provisional >= TASKS_MOST_PROVISIONAL)
 		return false;
-	if (!vec_push(&task->provisional)) {
+	if (!vec_extend(&list->amounts, columns) || !vec_push(&list->cpus)) {
 		engine_no_memory(engine);
 		return false;
 	}
-	engine->tasks.provisional += task->provisional.cap - room;
-	share = &task->provisional.data[place];
-	memmove(share + 1, share, after * sizeof(*share));
-	*share = (struct provisional){ .cpu = cpu };
+	engine->tasks.provisional += list->cpus.cap - room;
+	memmove(&list->cpus.data[place + 1], &list->cpus.data[place], after * sizeof(cpu->index));
+	list->cpus.data[place] = cpu->index;
+	share = &list->amounts.data[place * columns];
+	memmove(share + columns, share, after * columns * sizeof(*share));
+	memset(share, 0, columns * sizeof(*share));
 	return true;
 }
 
 static void provisional_add(struct engine *engine, struct cpu *cpu, const struct cost *cost)
 {
-	struct task *task = cpu->task;
-	size_t place = provisional_find(task, cpu);
-	bool found = place < task->provisional.len && task->provisional.data[place].cpu == cpu;
+	struct provisional *list = &cpu->task->provisional;
+	size_t place = provisional_find(&list->cpus, cpu->index);
+	bool found = place < list->cpus.len && list->cpus.data[place] == cpu->index;
 
 	if (found || provisional_insert(engine, cpu, place))
-		amounts_add(task->provisional.data[place].columns, cost->columns, engine->readings);
+		amounts_add(&list->amounts.data[place * engine->readings], cost->columns,
+			    engine->readings);
 }
 
 void account_drop_provisional(struct engine *engine, struct task *task)
 {
-	engine->tasks.provisional -= task->provisional.cap;
-	vec_free(&task->provisional);
+	engine->tasks.provisional -= task->provisional.cpus.cap;
+	vec_free(&task->provisional.cpus);
+	vec_free(&task->provisional.amounts);
 }
 
 static void amounts_move(struct amount *from, struct amount *to, const struct amount *amounts,
@@ -92,14 +96,14 @@ void account_confirm_provisional(struct engine *engine, struct task *task, enum 
 {
 	enum owner before = task->idle ? OWNER_IDLE : OWNER_OUTSIDE;
 
-	vec_for_each(share, &task->provisional) {
-		struct tally_cpu *sums = share->cpu->sums;
+	for (size_t i = 0; i < task->provisional.cpus.len; i++) {
+		const struct amount *share = &task->provisional.amounts.data[i * engine->readings];
+		struct tally_cpu *sums = engine->cpus[task->provisional.cpus.data[i]].sums;
 
-		amounts_move(sums->owners[before], sums->owners[owner], share->columns,
-			     engine->readings);
+		amounts_move(sums->owners[before], sums->owners[owner], share, engine->readings);
 		amounts_move(task->sums.outside.columns,
-			     owner == OWNER_KERNEL ? task->sums.kernel.columns : NULL,
-			     share->columns, engine->readings);
+			     owner == OWNER_KERNEL ? task->sums.kernel.columns : NULL, share,
+			     engine->readings);
 	}
 	account_drop_provisional(engine, task);
 }

@@ -23,8 +23,8 @@ static inline void account_to_owner(struct cpu *cpu, enum owner owner, const str
 		cost_add(&sums->kernel, cost, columns);
 	else if (owner == OWNER_OUTSIDE || owner == OWNER_IDLE)
 		cost_add(&sums->outside, cost, columns);
-	else if (owner <= OWNER_NMI)
-		cost_add(&cpu->task->interrupts, cost, columns);
+	else if (owner <= OWNER_NMI && cpu->task->interrupts)
+		cost_add(cpu->task->interrupts, cost, columns);
 }
 
 /* Adds a segment's cost to one of the running task's frames, and to that frame's owner. */

@@ -74,6 +74,13 @@ static bool names_merge_arrivals(struct names *names)
 {
 	size_t old = names->sorted.len, new = names->arrived.len;
 
+	/* A file's messages all come at once, and may be millions. */
+	if (!old) {
+		vec_free(&names->sorted);
+		names->sorted = names->arrived;
+		memset(&names->arrived, 0, sizeof(names->arrived));
+		return true;
+	}
 	if (!vec_extend(&names->sorted, new))
 		return false;
 	while (new) {

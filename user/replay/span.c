@@ -50,8 +50,8 @@ static struct span_sums sums_so_far(const struct engine *engine, const struct ta
 	if (engine_narrows_spans(engine)) {
 		sums.kernel = task->narrowed[in_interrupt];
 	} else if (in_interrupt) {
-		sums.kernel.self = sums.kernel.total = task->interrupts;
-		sums.kernel.calls = task->interrupts.hooks[HOOK_EXIT];
+		sums.kernel.self = sums.kernel.total = *task->interrupts;
+		sums.kernel.calls = task->interrupts->hooks[HOOK_EXIT];
 	} else {
 		sums.kernel = (struct kernel_sums){ task->sums.kernel, task->sums.kernel,
 						    task->sums.calls, task->sums.sampled,

@@ -67,10 +67,10 @@ struct frame_values {
 	uint64_t number; /* with FRAME_CHOSEN: among the candidates */
 };
 
-/* What an unnamed bottom frame has spent on one CPU. It is the kernel's if the frame gets a name. */
+/* What an unnamed bottom frame has spent on each CPU. It is the kernel's if the frame gets a name. */
 struct provisional {
-	struct cpu *cpu;
-	struct amount columns[OVERHEAD_MAX_COLUMNS];
+	u32_vec cpus; /* their indexes, in rising order */
+	VEC(struct amount) amounts; /* for each of them, the columns that slots hold */
 };
 
 struct lock_wait {
@@ -101,14 +101,14 @@ struct task {
 	uint32_t excess; /* open calls for which there was no room */
 	/* Calibrated cost so far, less that of interrupts that are over. A call's total is its rise. */
 	uint64_t net[MAX_COLUMNS];
-	VEC(struct provisional) provisional; /* in the order of the CPUs */
+	struct provisional provisional;
 	struct lock_wait waits[TASK_MOST_WAITS];
 	uint32_t wait_count;
 
 	VEC(struct open_span) spans;
 	VEC(uint64_t) surveyed_spans; /* in their place while the survey is taken: their numbers */
 	uint32_t chosen_spans, chosen_calls;
-	struct cost interrupts; /* of all that have landed on it */
+	struct cost *interrupts; /* for an observer of spans: of all that have landed on it */
 	/* Where --function narrows spans: the selected functions' sums, outside interrupts and in. */
 	struct kernel_sums *narrowed;
 

@@ -82,11 +82,23 @@ static void task_free(struct engine *engine, struct task *task)
 	account_drop_provisional(engine, task);
 	vec_free(&task->spans);
 	vec_free(&task->surveyed_spans);
+	free(task->interrupts);
 	free(task->narrowed);
 	free(task->frames);
 	free(task->details);
 	free(task->values);
 	free(task);
+}
+
+static bool task_make_span_sums(const struct engine *engine, struct task *task)
+{
+	if (engine_narrows_spans(engine)) {
+		task->narrowed = calloc(2, sizeof(*task->narrowed));
+		return task->narrowed;
+	}
+	if (engine->config.observer.span)
+		task->interrupts = calloc(1, sizeof(*task->interrupts));
+	return task->interrupts || !engine->config.observer.span;
 }
 
 struct task *task_new(struct engine *engine, struct cpu *cpu)
@@ -110,9 +122,7 @@ struct task *task_new(struct engine *engine, struct cpu *cpu)
 	else
 		text_copy(task->identity.comm, SAFE_COMM_BYTES, "[unknown]");
 
-	if (engine_narrows_spans(engine))
-		task->narrowed = calloc(2, sizeof(*task->narrowed));
-	if ((engine_narrows_spans(engine) && !task->narrowed) || !frame_make_room(engine, task) ||
+	if (!task_make_span_sums(engine, task) || !frame_make_room(engine, task) ||
 	    !(task->idle || task_register(engine, task, note->pid, cpu->next_time))) {
 		task_free(engine, task);
 		return NULL;

@@ -18,10 +18,15 @@ static const char *const tasks_sorts[] = { "self",     "total",	   "calls",	"blo
 /* A task's calls of the selected functions, which the profile's own rows do not tell apart. */
 struct share {
 	struct profile_task task;
-	unsigned int open; /* selected calls */
-	unsigned int interrupts; /* open ones, whose calls are not the task's */
 	struct share *next;
 	struct profile_cost cost[]; /* by metric */
+};
+
+/* What is needed only while a task lives. */
+struct progress {
+	struct share *share;
+	unsigned int open; /* selected calls */
+	unsigned int interrupts; /* open ones, whose calls are not the task's */
 };
 
 struct shares {
@@ -33,13 +38,10 @@ struct shares {
 	struct error *err;
 };
 
-static struct share *share_of(struct shares *shares, const struct observed_place *at)
+static struct share *share_new(struct shares *shares, const struct observed_place *at)
 {
-	struct share *before = at->task->data, *share;
+	struct share *share;
 
-	if (before &&
-	    (!shares->by_cgroup || before->task.container.cgroup == at->task->container.cgroup))
-		return before;
 	if (++shares->count > MOST_SHARES) {
 		error_set(
 			shares->err,
@@ -55,29 +57,48 @@ static struct share *share_of(struct shares *shares, const struct observed_place
 	}
 	share->task = (struct profile_task){ .trace = at->trace, .tasks = 1, .cost = share->cost };
 	share->task.container = at->task->container;
-	share->open = before ? before->open : 0;
-	share->interrupts = before ? before->interrupts : 0;
 	share->next = shares->first;
-	shares->first = at->task->data = share;
+	shares->first = share;
 	return share;
+}
+
+static struct progress *progress_of(struct shares *shares, const struct observed_place *at)
+{
+	struct progress *progress = at->task->data ?: calloc(1, sizeof(*progress));
+
+	at->task->data = progress;
+	if (!progress) {
+		error_no_memory(shares->err);
+		return NULL;
+	}
+	if (!progress->share || (shares->by_cgroup && progress->share->task.container.cgroup !=
+							      at->task->container.cgroup))
+		progress->share = share_new(shares, at);
+	return progress->share ? progress : NULL;
+}
+
+static void progress_end(void *context, struct observed_task *task)
+{
+	(void)context;
+	free(task->data);
 }
 
 static int share_entered(void *context, const struct observed_call *call)
 {
-	struct share *share = share_of(context, &call->at);
+	struct progress *progress = progress_of(context, &call->at);
 
-	if (!share)
+	if (!progress)
 		return -1;
 	if (call->function->kind == PROFILE_FUNCTION_ROOT)
-		share->interrupts++;
-	else if (call->selected && !share->interrupts)
-		share->open++;
+		progress->interrupts++;
+	else if (call->selected && !progress->interrupts)
+		progress->open++;
 	return 0;
 }
 
-static void share_count(struct share *share, const struct observed_call *call)
+static void share_count(struct progress *progress, const struct observed_call *call)
 {
-	struct profile_task *task = &share->task;
+	struct profile_task *task = &progress->share->task;
 
 	task->pid = call->at.task->pid;
 	task->tgid = call->at.task->tgid;
@@ -85,39 +106,39 @@ static void share_count(struct share *share, const struct observed_call *call)
 	memcpy(task->comm, call->at.task->comm, sizeof(task->comm));
 	task->calls += call->complete;
 	task->incomplete += !call->complete;
-	if (call->announced && !--share->open)
+	if (call->announced && !--progress->open)
 		profile_off_cpu_add(&task->off, &call->off);
 }
 
 static int share_completed(void *context, const struct observed_call *call)
 {
 	struct shares *shares = context;
-	struct share *share = share_of(shares, &call->at);
+	struct progress *progress = progress_of(shares, &call->at);
 	bool selected = call->selected;
 
-	if (!share)
+	if (!progress)
 		return -1;
 	if (call->function->kind == PROFILE_FUNCTION_ROOT) {
-		share->interrupts -= call->announced;
+		progress->interrupts -= call->announced;
 		return 0;
 	}
-	if (share->interrupts || !(selected || share->open))
+	if (progress->interrupts || !(selected || progress->open))
 		return 0;
-	share->task.invalid |= call->invalid;
+	progress->share->task.invalid |= call->invalid;
 	for (unsigned int m = 0; m < shares->metric_count; m++) {
 		const struct profile_cost *cost = &call->cost[m];
 
 		if (selected)
-			cost_add_self(&share->cost[m], cost);
+			cost_add_self(&progress->share->cost[m], cost);
 		/* A total that is made of selves counts nested and recursive calls once. */
-		cost_add_total(&share->cost[m],
+		cost_add_total(&progress->share->cost[m],
 			       &(struct profile_cost){ .total = cost->self,
 						       .raw_total = cost->raw_self,
 						       .total_uncertainty =
 							       cost->self_uncertainty });
 	}
 	if (selected)
-		share_count(share, call);
+		share_count(progress, call);
 	return 0;
 }
 
@@ -149,6 +170,7 @@ static int tasks_gather(rank_vec *ranks, struct view_job *job, struct shares *sh
 		.context = shares,
 		.entered = share_entered,
 		.completed = share_completed,
+		.task_ended = progress_end,
 	};
 
 	if (!job->replay.selection.function_count) {
