@@ -3,6 +3,7 @@
 # ci: 6.12-arm64
 # --cgroup follows tasks into and out of a subtree, and -p says what it leaves out.
 
+# shellcheck source=tests/guest/support/ctl.sh
 . "$TESTS/guest/support/ctl.sh"
 load_module
 

@@ -4,8 +4,11 @@
 # ci: none
 # The worked example of docs/recipes.md: Debian's PostgreSQL under pgbench.
 
+# shellcheck source=tests/guest/support/ctl.sh
 . "$TESTS/guest/support/ctl.sh"
+# shellcheck source=tests/guest/support/postgres.sh
 . "$TESTS/guest/support/postgres.sh"
+# shellcheck source=tests/guest/support/user_stacks.sh
 . "$TESTS/guest/support/user_stacks.sh"
 
 CLIENTS=8
@@ -28,7 +31,7 @@ lprofctl start --cgroup /postgres --user-stacks -b 256M \
 	-t "usdt:$POSTGRES:postgresql:query__done"
 pgbench -n -c $CLIENTS -t $EACH >pgbench.txt
 sleep 1
-cat $TRACEFS/uprobe_profile >uprobe_profile
+cat "$TRACEFS/uprobe_profile" >uprobe_profile
 lprofctl stop
 postgres_stop
 keep trace.bin uprobe_profile

@@ -2,7 +2,9 @@
 # shellcheck shell=dash
 # User stacks equal backtrace()'s, are right at every instruction, and say so when they cannot be.
 
+# shellcheck source=tests/guest/support/ctl.sh
 . "$TESTS/guest/support/ctl.sh"
+# shellcheck source=tests/guest/support/user_stacks.sh
 . "$TESTS/guest/support/user_stacks.sh"
 load_module
 

@@ -4,6 +4,7 @@
 # ci: none
 # What user stacks cost in instructions and bytes, and that none of it stays in a profile.
 
+# shellcheck source=tests/guest/support/truth.sh
 . "$TESTS/guest/support/truth.sh"
 insmod /lprof.ko
 

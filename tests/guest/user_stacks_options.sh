@@ -3,7 +3,9 @@
 # ci: 6.12-arm64
 # User stacks above faults, events and samples, and in each way of recording.
 
+# shellcheck source=tests/guest/support/ctl.sh
 . "$TESTS/guest/support/ctl.sh"
+# shellcheck source=tests/guest/support/user_stacks.sh
 . "$TESTS/guest/support/user_stacks.sh"
 load_module
 

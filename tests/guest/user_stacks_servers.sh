@@ -4,6 +4,7 @@
 # ci: none
 # The stacks of Debian's nginx and Python reach their entry points. postgres.sh has PostgreSQL's.
 
+# shellcheck source=tests/guest/support/user_stacks.sh
 . "$TESTS/guest/support/user_stacks.sh"
 insmod /lprof.ko
 

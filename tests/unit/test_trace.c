@@ -133,7 +133,8 @@ TEST(a_prototype_is_refused_unless_it_is_whole_and_within_the_registers)
 	struct trace_prototype parsed, prototype = {
 		.result = { .type = "short", .kind = LPROF_VALUE_SIGNED, .bytes = 2 },
 		.nr_arguments = 1,
-		.arguments = { { "pair", "struct pair", LPROF_VALUE_UNTYPED, 16, .first_register = 6 } },
+		.arguments = { { "pair", "struct pair", LPROF_VALUE_UNTYPED, 16,
+				 .first_register = 6 } },
 	};
 	byte_vec message = { 0 };
 	struct cursor body;

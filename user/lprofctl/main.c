@@ -31,7 +31,8 @@ static const struct command {
 	  command_snapshot },
 	{ "list", "WHAT [GLOB...]", "show counters, functions, events, or probes BINARY",
 	  command_list },
-	{ "check", "[--hook NAME]", "measure the accuracy of calibration on this machine", command_check },
+	{ "check", "[--hook NAME]", "measure the accuracy of calibration on this machine",
+	  command_check },
 };
 
 void say(const char *format, ...)

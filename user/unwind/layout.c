@@ -36,11 +36,13 @@ static bool read_starts(struct layout *layout, Elf *elf, const GElf_Phdr *header
 static bool add_segment(struct layout *layout, const GElf_Phdr *header)
 {
 	const struct code_segment segment = { header->p_vaddr, header->p_offset, header->p_filesz };
-	const struct code_segment *last = layout->segments.len ? vec_last(&layout->segments) : NULL;
+	size_t count = layout->segments.len;
+	const struct code_segment *earlier = layout->segments.data;
 
 	/* A table's rows have 32 bits, and must rise. */
 	if (segment.offset > UINT32_MAX || segment.bytes > UINT32_MAX - segment.offset ||
-	    segment.address > INT64_MAX || (last && segment.offset < last->offset + last->bytes))
+	    segment.address > INT64_MAX ||
+	    (count && segment.offset < earlier[count - 1].offset + earlier[count - 1].bytes))
 		return true;
 	return vec_add(&layout->segments, segment);
 }

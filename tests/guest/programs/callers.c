@@ -74,10 +74,11 @@ static FRAME void in_alloca(size_t bytes, int (*callee)(void))
 /* With a variable size as well, GCC on x86 keeps the CFA on the stack. */
 static FRAME void in_realigned(size_t bytes, int (*callee)(void))
 {
-	volatile char aligned[64] __attribute__((aligned(256)));
+	volatile int aligned[16] __attribute__((aligned(256)));
 	volatile char room[bytes];
 
-	aligned[0] = room[0] = 1;
+	room[0] = 1;
+	aligned[0] = 1;
 	callee();
 	sink = aligned[0];
 }

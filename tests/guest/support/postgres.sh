@@ -3,6 +3,7 @@
 # Debian's PostgreSQL in a guest, in the cgroup /postgres. It needs --with postgresql-15.
 
 POSTGRES_BIN=/usr/lib/postgresql/15/bin
+# shellcheck disable=SC2034 # for those who source this
 POSTGRES=$POSTGRES_BIN/postgres
 export PATH="$POSTGRES_BIN:$PATH" PGHOST=/tmp PGUSER=nobody PGDATABASE=postgres
 
