@@ -33,6 +33,6 @@ as_callers_prints() {
 
 # complete_percent: of the user stacks in trace.bin.
 complete_percent() {
-	lprof-post --format json "$@" trace.bin |
+	lprof-post --format json trace.bin |
 		jq '.quality | 100 - 100 * .incomplete_user_stacks / .user_stacks'
 }
