@@ -10,6 +10,7 @@
 #include "probes.h"
 #include "record.h"
 #include "state.h"
+#include "user/unwind.h"
 
 #include "calibrate/kernel/loops.h"
 
@@ -26,6 +27,7 @@ static typeof(noop_fsync) *const volatile vmlinux_twin = lprof_vmlinux_twin;
 DEFINE_LOOP(loop_vmlinux_twin, vmlinux_twin(NULL, 0, 0, 0))
 DEFINE_LOOP(loop_vmlinux, vmlinux_empty(NULL, 0, 0, 0))
 DEFINE_LOOP(loop_arguments, lprof_noted())
+DEFINE_LOOP(loop_user_stack, lprof_unwind_note())
 DEFINE_LOOP(loop_probe, trace_lprof_calibration_probe(1, 2, 3, 4))
 DEFINE_LOOP(loop_bare_probe, trace_lprof_calibration_bare_probe(1, 2, 3, 4))
 DEFINE_LOOP(loop_lone_probe, trace_lprof_calibration_lone_probe(1, 2, 3, 4))
@@ -48,6 +50,7 @@ static lprof_loop *const loops[LPROF_BATCH_KINDS] = {
 	[LPROF_BATCH_BARE_PROBE] = loop_bare_probe,
 	[LPROF_BATCH_LONE_PROBE] = loop_lone_probe,
 	[LPROF_BATCH_ARGUMENTS] = loop_arguments,
+	[LPROF_BATCH_USER_STACK] = loop_user_stack,
 };
 
 static bool is_needed(const struct lprof_cpu *cpu, enum lprof_batch kind, enum lprof_phase phase)
@@ -68,6 +71,8 @@ static bool is_needed(const struct lprof_cpu *cpu, enum lprof_batch kind, enum l
 		return recording->hooked && notes;
 	case LPROF_BATCH_ARGUMENTS:
 		return recording->hooked && lprof_filter_has_arguments(&recording->filter) && notes;
+	case LPROF_BATCH_USER_STACK:
+		return recording->user_stacks && notes;
 	case LPROF_BATCH_PROBE:
 		return notes;
 	case LPROF_BATCH_BARE_PROBE:

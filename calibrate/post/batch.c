@@ -94,6 +94,7 @@ static bool batch_is_pure(const struct batch_walk *walk, uint32_t kind, uint64_t
 	case LPROF_BATCH_BARE_PROBE:
 	case LPROF_BATCH_LONE_PROBE:
 	case LPROF_BATCH_EVENT:
+	case LPROF_BATCH_USER_STACK:
 		return walk->calls % turns == 0 && walk->notes == turns;
 	default:
 		return !walk->calls && !walk->notes;

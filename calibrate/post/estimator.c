@@ -52,6 +52,7 @@ static double fit_rounding(const struct fit *fit, unsigned int term, unsigned in
 	case OVERHEAD_LONE_PROBE:
 	case OVERHEAD_EVENT:
 	case OVERHEAD_ARGUMENTS:
+	case OVERHEAD_USER_STACK:
 		/* These sum spans, which all round the same way if a turn is in step with the clock. */
 		return step * ((term == OVERHEAD_INNER ? 1 : 3) + 2.5 / fit->turns);
 	default:

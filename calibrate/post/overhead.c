@@ -21,6 +21,7 @@ const char *overhead_kind_name(enum overhead_kind kind)
 		[OVERHEAD_LONE_PROBE] = "lone_probe",
 		[OVERHEAD_EVENT] = "event",
 		[OVERHEAD_ARGUMENTS] = "arguments",
+		[OVERHEAD_USER_STACK] = "user_stack",
 	};
 
 	return names[kind];

@@ -23,6 +23,7 @@ enum overhead_kind {
 	OVERHEAD_BARE_PROBE, /* a probe's note with no hooked helper around it, if that differs */
 	OVERHEAD_LONE_PROBE, /* the same where the tracepoint has no other probe, as for a wake-up */
 	OVERHEAD_ARGUMENTS, /* the note of a call's arguments, which lies inside that call */
+	OVERHEAD_USER_STACK, /* the note of a user stack */
 	OVERHEAD_KINDS,
 };
 

@@ -20,6 +20,7 @@ static const enum lprof_batch term_batches[ROUND_TERMS] = {
 	[OVERHEAD_BARE_PROBE] = LPROF_BATCH_BARE_PROBE,
 	[OVERHEAD_LONE_PROBE] = LPROF_BATCH_LONE_PROBE,
 	[OVERHEAD_ARGUMENTS] = LPROF_BATCH_ARGUMENTS,
+	[OVERHEAD_USER_STACK] = LPROF_BATCH_USER_STACK,
 	[ROUND_NESTED] = LPROF_BATCH_NESTED,
 	[ROUND_OVERLAP] = LPROF_BATCH_CHAIN,
 };
@@ -64,6 +65,8 @@ static void round_solve(const struct rounds *rounds, unsigned int column, double
 	outer = terms[OVERHEAD_OUTER] - inner;
 	terms[OVERHEAD_DETOUR] =
 		note_cost(&batches[LPROF_BATCH_DETOUR], column, loop, outer, rejected);
+	terms[OVERHEAD_USER_STACK] =
+		note_cost(&batches[LPROF_BATCH_USER_STACK], column, loop, outer, rejected);
 	/* The hooked helpers around the other notes are the kernel's. */
 	if (far)
 		outer = terms[OVERHEAD_OUTER_VMLINUX] - inner;

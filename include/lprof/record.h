@@ -141,7 +141,7 @@ enum lprof_note_type {
 	/*
 	 * The task's user stack: before its outermost call, an event outside any call, or a sample.
 	 * In a ring, data: struct lprof_user_stack. In a trace, arg: the id of its innermost
-	 * LPROF_SIDE_USER_FRAME, or 0 if it has none. BATCH_DETOUR, like the next.
+	 * LPROF_SIDE_USER_FRAME, or 0 if it has none. BATCH_USER_STACK, like the next.
 	 */
 	LPROF_NOTE_USER_STACK,
 	/* A piece of a struct lprof_user_copy. arg: its offset. In a trace it has no data. */

@@ -144,6 +144,7 @@ enum lprof_batch {
 	/* The same with one probe, which x86 calls directly. Only where wake-ups are recorded. */
 	LPROF_BATCH_LONE_PROBE,
 	LPROF_BATCH_ARGUMENTS, /* as EMPTY, with LPROF_NOTE_ARGUMENTS; only with --args */
+	LPROF_BATCH_USER_STACK, /* writes an LPROF_NOTE_USER_STACK without frames; only with those */
 	LPROF_BATCH_KINDS,
 };
 

@@ -304,13 +304,15 @@ void lprof_unwind_note(void)
 	unsigned long flags;
 	u32 frames = 0;
 
-	if (current->flags & (PF_KTHREAD | PF_IO_WORKER) || is_idle_task(current))
+	/* The calibration pass prices the way here and back, in whatever task it has landed. */
+	if (unlikely(current->flags & (PF_KTHREAD | PF_IO_WORKER | PF_IDLE)) &&
+	    !lprof_this_cpu()->calibrating)
 		return;
 	/* Across all the notes of a copy. */
 	raw_local_irq_save(flags);
 	lprof_note_begin(&draft);
 	unwinder = raw_cpu_read(unwinders);
-	if (draft.cpu && !unwinder->copying) {
+	if (draft.cpu && !draft.cpu->calibrating && !unwinder->copying) {
 		frames = unwind(unwinder, &draft);
 		stack = &unwinder->stack;
 	}

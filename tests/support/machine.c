@@ -77,12 +77,14 @@ void machine_exit(struct machine *cpu, uint64_t address)
 void machine_note(struct machine *cpu, enum lprof_note_type type, uint32_t arg, const void *data,
 		  uint32_t bytes)
 {
-	if (type == LPROF_NOTE_SYNC || type == LPROF_NOTE_TRIGGER || type == LPROF_NOTE_USER_STACK)
+	if (type == LPROF_NOTE_SYNC || type == LPROF_NOTE_TRIGGER)
 		machine_hook(cpu, OVERHEAD_DETOUR);
 	else if (type >= LPROF_NOTE_SWITCH && type <= LPROF_NOTE_EXIT)
 		machine_hook(cpu, cpu->bare_probes ? OVERHEAD_BARE_PROBE : OVERHEAD_PROBE);
 	else if (type == LPROF_NOTE_EVENT)
 		machine_hook(cpu, OVERHEAD_EVENT);
+	else if (type == LPROF_NOTE_USER_STACK)
+		machine_hook(cpu, OVERHEAD_USER_STACK);
 	else if (type == LPROF_NOTE_ARGUMENTS)
 		machine_hook(cpu, OVERHEAD_ARGUMENTS);
 	else if (type >= LPROF_NOTE_WAKEUP)
@@ -145,6 +147,9 @@ static void machine_turn(struct machine *cpu, enum lprof_batch kind)
 		break;
 	case LPROF_BATCH_LONE_PROBE:
 		machine_note(cpu, LPROF_NOTE_WAKEUP, 0, NULL, 0);
+		break;
+	case LPROF_BATCH_USER_STACK:
+		machine_note(cpu, LPROF_NOTE_USER_STACK, 0, NULL, 0);
 		break;
 	case LPROF_BATCH_ARGUMENTS:
 		machine_entry(cpu, 0, false);

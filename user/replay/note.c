@@ -18,9 +18,10 @@ static enum overhead_kind note_overhead(uint32_t type)
 	switch (type) {
 	case LPROF_NOTE_SYNC:
 	case LPROF_NOTE_TRIGGER:
+		return OVERHEAD_DETOUR;
 	case LPROF_NOTE_USER_STACK:
 	case LPROF_NOTE_USER_COPY:
-		return OVERHEAD_DETOUR;
+		return OVERHEAD_USER_STACK;
 	case LPROF_NOTE_SWITCH:
 	case LPROF_NOTE_FORK:
 	case LPROF_NOTE_EXEC:

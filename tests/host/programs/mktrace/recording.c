@@ -41,10 +41,10 @@ static struct machine machine_at(const struct recording *recording, uint64_t tim
 static void recording_calibrate(struct recording *recording, uint32_t index, enum lprof_phase phase)
 {
 	static const enum lprof_batch kinds[] = {
-		LPROF_BATCH_LOOP,	 LPROF_BATCH_TWIN,   LPROF_BATCH_EMPTY,
-		LPROF_BATCH_NESTED_TWIN, LPROF_BATCH_NESTED, LPROF_BATCH_DETOUR,
-		LPROF_BATCH_PROBE,	 LPROF_BATCH_EVENT,  LPROF_BATCH_LONE_PROBE,
-		LPROF_BATCH_ARGUMENTS,
+		LPROF_BATCH_LOOP,	 LPROF_BATCH_TWIN,	 LPROF_BATCH_EMPTY,
+		LPROF_BATCH_NESTED_TWIN, LPROF_BATCH_NESTED,	 LPROF_BATCH_DETOUR,
+		LPROF_BATCH_PROBE,	 LPROF_BATCH_EVENT,	 LPROF_BATCH_LONE_PROBE,
+		LPROF_BATCH_ARGUMENTS,	 LPROF_BATCH_USER_STACK,
 	};
 
 	for (uint32_t n = 0; recording->calibrates && n < ROUNDS * ARRAY_SIZE(kinds); n++) {
@@ -61,6 +61,9 @@ static void recording_calibrate(struct recording *recording, uint32_t index, enu
 		    !(recording->info.flags & TRACE_WAKEUPS))
 			continue;
 		if (batch.kind == LPROF_BATCH_ARGUMENTS && !recording->info.hook)
+			continue;
+		if (batch.kind == LPROF_BATCH_USER_STACK &&
+		    !(recording->info.flags & TRACE_USER_STACKS))
 			continue;
 		/* As many rounds are low as are high, so the truth stays in the middle. */
 		machine.costs[OVERHEAD_INNER] +=
