@@ -80,7 +80,7 @@ static FRAME void in_realigned(size_t bytes, int (*callee)(void))
 	room[0] = 1;
 	aligned[0] = 1;
 	callee();
-	sink = aligned[0];
+	sink = aligned[0] + room[0];
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
