@@ -39,6 +39,18 @@ static enum overhead_kind note_overhead(uint32_t type)
 	}
 }
 
+/* The pieces of a copied user stack follow one another, with only the tracer between them. */
+static void note_charge(struct engine *engine, struct cpu *cpu, const struct segment *segment,
+			uint32_t type)
+{
+	enum overhead_kind kind = note_overhead(type);
+
+	if (cpu->copies_stack && kind == OVERHEAD_USER_STACK)
+		segment_give(engine, cpu, segment, OWNER_TRACER);
+	else
+		segment_charge(engine, cpu, segment, kind);
+}
+
 /* Whether something unknown lies between the CPU's last reading and its next note. */
 static bool cpu_has_gap(const struct engine *engine, const struct cpu *cpu)
 {
@@ -158,11 +170,12 @@ void note_replay(struct engine *engine, struct cpu *cpu)
 	if (unbroken) {
 		interrupt_leave(engine, cpu, head->info, time);
 		segment_read(engine, cpu, head, time, &segment);
-		segment_charge(engine, cpu, &segment, note_overhead(LPROF_NOTE_TYPE(head->what)));
+		note_charge(engine, cpu, &segment, LPROF_NOTE_TYPE(head->what));
 	} else if (LPROF_NOTE_TYPE(head->what) == LPROF_NOTE_SYNC) {
 		/* The records resume at a hook, which may be deep in an interrupt. */
 		interrupt_enter(engine, cpu->task, cpu->info, cpu->time);
 	}
+	cpu->copies_stack = LPROF_NOTE_TYPE(head->what) == LPROF_NOTE_USER_COPY;
 	note_act(engine, cpu, note);
 	segment_read(engine, cpu, tail, segment_end_time(engine, cpu, tail), &segment);
 	segment_give(engine, cpu, &segment, OWNER_TRACER);

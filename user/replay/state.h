@@ -161,6 +161,7 @@ struct cpu {
 
 	struct task *task, *idle;
 	const struct backtrace *user_stack; /* of its last note, for the sample or event after it */
+	bool copies_stack; /* its last note was a piece of a user stack's copy */
 	bool started, stopped;
 	bool leaving; /* the task has written its LPROF_NOTE_SWITCH */
 	VEC(struct reader_stint) reader_stints; /* see reader_time.h */
