@@ -150,8 +150,12 @@ static int check_callees(const struct lprof_filter *filter, const struct lprof_s
 static int set_callees(struct lprof_filter *filter, struct lprof_start *start,
 		       const unsigned long *own, unsigned int nr_own)
 {
-	struct lprof_callees *callees = lprof_callees_create(start, own, nr_own);
+	unsigned long safe[LPROF_CALIBRATION_TARGETS + LPROF_BRACKETS + 1];
+	struct lprof_callees *callees;
 
+	memcpy(safe, own, nr_own * sizeof(*own));
+	safe[nr_own] = site_of(lprof_calibration_iterator());
+	callees = lprof_callees_create(start, safe, nr_own + !!safe[nr_own]);
 	if (IS_ERR(callees))
 		return PTR_ERR(callees);
 	filter->hooked.callees = callees;

@@ -56,6 +56,7 @@ static lprof_loop *const loops[LPROF_BATCH_KINDS] = {
 static bool is_needed(const struct lprof_cpu *cpu, enum lprof_batch kind, enum lprof_phase phase)
 {
 	const struct lprof_recording *recording = cpu->recording;
+	const struct lprof_hook_set *set = &recording->filter.hooked;
 	bool notes = phase != LPROF_PHASE_PERIODIC && cpu->round % NOTE_ROUND_EVERY == 0;
 
 	switch (kind) {
@@ -76,7 +77,7 @@ static bool is_needed(const struct lprof_cpu *cpu, enum lprof_batch kind, enum l
 	case LPROF_BATCH_PROBE:
 		return notes;
 	case LPROF_BATCH_BARE_PROBE:
-		return recording->hooked && recording->filter.hooked.exclude && notes;
+		return recording->hooked && (set->exclude || set->callees) && notes;
 	case LPROF_BATCH_LONE_PROBE:
 		return recording->wakeups.held && notes;
 	case LPROF_BATCH_EVENT:
@@ -202,6 +203,11 @@ unsigned int lprof_calibration_targets(unsigned long *functions)
 	return count;
 }
 
+unsigned long lprof_calibration_iterator(void)
+{
+	return (unsigned long)__traceiter_lprof_calibration_probe;
+}
+
 u32 lprof_calibration_event_id(void)
 {
 	return event_lprof_calibration_event.event.type;
@@ -243,17 +249,20 @@ static const struct {
 	PROBE(lprof_calibration_probe, noting_probe),
 	PROBE(lprof_calibration_bare_probe, noting_probe),
 	PROBE(lprof_calibration_lone_probe, noting_probe),
-	/* The trampoline has no probe for these to stand in for. */
 	PROBE(lprof_calibration_probe, other_probe),
 	PROBE(lprof_calibration_bare_probe, other_probe),
 };
 
+/*
+ * The trampoline has no probe for the last two to stand in for. But with static calls a lone probe
+ * bypasses the iterator, so there the hooked iterator still needs two.
+ */
+#define TRAMPOLINE_PROBES (3 + IS_ENABLED(CONFIG_HAVE_STATIC_CALL))
+
 int lprof_calibration_attach(bool trampoline, char *error)
 {
 	lockdep_assert_held(&lprof_lock);
-	for (; attached < ARRAY_SIZE(probes); attached++) {
-		if (trampoline && probes[attached].function == other_probe)
-			break;
+	for (; attached < (trampoline ? TRAMPOLINE_PROBES : ARRAY_SIZE(probes)); attached++) {
 		if (tracepoint_probe_register(probes[attached].tracepoint,
 					      probes[attached].function, NULL))
 			return lprof_no_memory(error, "a probe");

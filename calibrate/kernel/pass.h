@@ -20,6 +20,8 @@ struct lprof_recording;
 
 /* Lists the functions that every filter must let through, and returns how many. */
 unsigned int lprof_calibration_targets(unsigned long *functions);
+/* A function that must be hooked just when the iterators of the kernel's own tracepoints are. */
+unsigned long lprof_calibration_iterator(void);
 
 /* Detach after a failure too, and wait for running probes before freeing the recording. */
 int lprof_calibration_attach(bool trampoline, char *error);

@@ -11,8 +11,7 @@
 
 /* As kmod/resident/resident.h has it. */
 #ifdef __aarch64__
-#define TRAMPOLINE_NEEDS \
-	"CONFIG_VMAP_STACK and CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS (Linux 6.1 lacks that on arm64)"
+#define TRAMPOLINE_NEEDS "CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS (Linux 6.1 lacks that on arm64)"
 #else
 #define TRAMPOLINE_NEEDS "CONFIG_UNWINDER_ORC"
 #endif
