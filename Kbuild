@@ -8,7 +8,8 @@ unhooked := $(addprefix kmod/, main.o device.o handover.o memory.o recording.o c
 	ring.o side.o probes.o tasks.o wakeups.o events.o sample.o period.o symbols.o modules.o \
 	cgroup.o user/objects.o user/mappings.o user/follow.o user/unwind.o \
 	state.o arguments.o missed.o hook/hook.o hook/trampoline.o hook/callees.o hook/stack.o \
-	hook/fgraph.o hook/unexported.o pmu/counters.o compat/filter.o compat/site_hash.o) \
+	hook/fgraph.o hook/unexported.o pmu/counters.o compat/filter.o compat/filter_ips.o \
+	compat/site_hash.o) \
 	calibrate/kernel/pass.o calibrate/kernel/sample_cost.o calibrate/kernel/twins.o
 lprof-y := $(unhooked) calibrate/kernel/targets.o calibrate/kernel/hooked_tracepoint.o \
 	kmod/hook/placeholders.o
@@ -31,8 +32,9 @@ $(foreach o,$(hot),$(eval CFLAGS_$(o) += $(hot-flags)))
 
 # Stable kernels backport features, so ask the compiler and not the version.
 quiet_cmd_features = PROBE   $@
-      cmd_features = $(CONFIG_SHELL) $(src)/kmod/compat/probe.sh $< $(CC) $(NOSTDINC_FLAGS) \
-	$(LINUXINCLUDE) $(KBUILD_CPPFLAGS) $(KBUILD_CFLAGS) -DMODULE \
+      cmd_features = $(CONFIG_SHELL) $(src)/kmod/compat/probe.sh $< \
+	$(objtree)/Module.symvers $(CC) $(NOSTDINC_FLAGS) $(LINUXINCLUDE) \
+	$(KBUILD_CPPFLAGS) $(KBUILD_CFLAGS) -DMODULE \
 	-include $(srctree)/include/linux/compiler_types.h >$@
 
 $(obj)/lprof-features.h: $(src)/kmod/compat/probe.c FORCE

@@ -120,6 +120,8 @@ static int dump_vmlinux(LPROF_KALLSYMS_PARAMS(void *data, const char *name, unsi
 	struct lprof_symbol symbol = { .body.address = address, .name = name, .module = "vmlinux" };
 	struct dump *dump = data;
 
+	if (lprof_compat_symbol_is_modules())
+		return 1;
 	/* Per-CPU symbols can be mere offsets. */
 	if ((long)address >= 0 || is_padding(name))
 		return 0;

@@ -105,9 +105,11 @@ static void announce_gone(struct lprof_recording *recording, pid_t pid)
 
 /* Each probe works inside its note, so that the work is the tracer's. */
 
-static void on_switch(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
-		      unsigned int state)
+static void on_switch(void *data, bool preempt,
+		      LPROF_SWITCH_PARAMS(struct task_struct *prev, struct task_struct *next,
+					  unsigned int prev_state))
 {
+	unsigned int state = lprof_compat_switch_state(prev, prev_state);
 	struct lprof_recording *recording = data;
 	struct lprof_late_wakeup *wakeup = NULL;
 	struct lprof_draft draft;

@@ -152,7 +152,7 @@ static void end_with_object(struct lprof_draft *draft, enum lprof_note_type type
 	lprof_note_end(draft, type, arg, &handoff, offsetof(struct lprof_handoff, function));
 }
 
-static void on_queue_work(void *data, int cpu, struct pool_workqueue *queue,
+static void on_queue_work(void *data, lprof_compat_work_cpu cpu, struct pool_workqueue *queue,
 			  struct work_struct *work)
 {
 	struct lprof_draft draft;
@@ -203,7 +203,7 @@ static void note_request(enum lprof_note_type type, const struct request *reques
 	struct lprof_draft draft;
 
 	lprof_note_begin(&draft);
-	disk = request->q->disk;
+	disk = lprof_compat_request_disk(request);
 	end_with_object(&draft, type, disk ? MKDEV(disk->major, disk->first_minor) : 0,
 			request_kind(request), request);
 }
@@ -213,8 +213,8 @@ static void on_request_issue(void *data, struct request *request)
 	note_request(LPROF_NOTE_REQUEST_ISSUE, request);
 }
 
-static void on_request_complete(void *data, struct request *request, blk_status_t error,
-				unsigned int bytes)
+static void on_request_complete(void *data, struct request *request,
+				lprof_compat_block_status error, unsigned int bytes)
 {
 	note_request(LPROF_NOTE_REQUEST_DONE, request);
 }

@@ -7,7 +7,9 @@
 #include <linux/ftrace.h>
 #include <linux/hardirq.h>
 #include <linux/hrtimer.h>
+#include <linux/irq_work.h>
 #include <linux/mm.h>
+#include <linux/smp.h>
 
 #include "lprof-features.h"
 
@@ -33,6 +35,43 @@
 #define LPROF_GRAPH_PARAMS(call) call
 #endif
 
+#ifdef LPROF_HAVE_PRIVATE_TASK_STATE
+#define lprof_compat_task_state(task) READ_ONCE((task)->__state)
+#else
+#define lprof_compat_task_state(task) READ_ONCE((task)->state)
+#endif
+
+#ifndef task_is_running
+#define task_is_running(task) (lprof_compat_task_state(task) == TASK_RUNNING)
+#endif
+
+/* sched_switch is told the state of the task that leaves, or else must read it. */
+#ifdef LPROF_HAVE_SWITCH_STATE
+#define LPROF_SWITCH_PARAMS(prev, next, state) prev, next, state
+#define lprof_compat_switch_state(prev, state) (state)
+#else
+#define LPROF_SWITCH_PARAMS(prev, next, state) prev, next
+#define lprof_compat_switch_state(prev, state) lprof_compat_task_state(prev)
+#endif
+
+/* The types of two tracepoints' parameters, which a probe must match although it ignores them. */
+#ifdef LPROF_HAVE_SIGNED_WORK_CPU
+#define lprof_compat_work_cpu int
+#else
+#define lprof_compat_work_cpu unsigned int
+#endif
+#ifdef LPROF_HAVE_BLOCK_STATUS
+#define lprof_compat_block_status blk_status_t
+#else
+#define lprof_compat_block_status int
+#endif
+
+#ifdef LPROF_HAVE_QUEUE_DISK
+#define lprof_compat_request_disk(request) ((request)->q->disk)
+#else
+#define lprof_compat_request_disk(request) ((request)->rq_disk)
+#endif
+
 #ifdef LPROF_HAVE_EXIT_GROUP_DEAD
 #define LPROF_EXIT_PARAMS(task) task, bool group_dead
 #else
@@ -41,8 +80,38 @@
 
 #ifdef LPROF_HAVE_KALLSYMS_WITHOUT_MODULE
 #define LPROF_KALLSYMS_PARAMS(data, name, address) data, name, address
+#define lprof_compat_symbol_is_modules() false
 #else
 #define LPROF_KALLSYMS_PARAMS(data, name, address) data, name, struct module *owner, address
+/* For a function with those parameters: some kernels go on to the symbols of modules. */
+#define lprof_compat_symbol_is_modules() (owner != NULL)
+#endif
+
+#ifndef INIT_CSD
+#define INIT_CSD(csd, function, data) \
+	(*(csd) = (call_single_data_t){ .func = (function), .info = (data) })
+#endif
+
+#ifndef IRQ_WORK_INIT_HARD
+#define IRQ_WORK_INIT_HARD(function) \
+	((struct irq_work){ .flags = ATOMIC_INIT(IRQ_WORK_HARD_IRQ), .func = (function) })
+#endif
+
+#ifndef for_each_cpu_andnot
+#define for_each_cpu_andnot(cpu, mask, but)       \
+	for_each_cpu(cpu, mask)                   \
+		if (cpumask_test_cpu(cpu, but)) { \
+		} else
+#endif
+
+#ifndef VMA_ITERATOR
+#define VMA_ITERATOR(name, mm, address) struct vm_area_struct *name = find_vma(mm, address)
+#define for_each_vma(name, vma) for (vma = name; vma; vma = vma->vm_next)
+#endif
+
+#ifndef LPROF_HAVE_FTRACE_REGS
+#define ftrace_regs pt_regs
+#define ftrace_get_regs(regs) (regs)
 #endif
 
 /* The arm64 PMU driver's hw.idx of the cycle counter and of event counter 0. */
@@ -122,6 +191,41 @@ static inline void lprof_compat_set_trampoline(struct ftrace_ops *ops, unsigned 
 	ops->direct_call = trampoline;
 #endif
 }
+
+/* What hook/unexported.h must find besides, on this kernel. */
+#ifdef LPROF_HAVE_FILTER_IPS
+#define LPROF_UNEXPORTED_FILTER_FILE(each)
+#else
+#define LPROF_UNEXPORTED_FILTER_FILE(each) each(ftrace_regex_open) each(ftrace_regex_release)
+#endif
+#ifdef LPROF_EXPORTED_ftrace_free_filter
+#define LPROF_UNEXPORTED_FREE_FILTER(each)
+#define lprof_compat_free_filter ftrace_free_filter
+#else
+#define LPROF_UNEXPORTED_FREE_FILTER(each) each(ftrace_free_filter)
+#define lprof_compat_free_filter lprof_unexported(ftrace_free_filter)
+#endif
+#ifdef LPROF_EXPORTED_find_ge_pid
+#define LPROF_UNEXPORTED_FIND_PID(each)
+#define lprof_compat_find_ge_pid find_ge_pid
+#else
+#define LPROF_UNEXPORTED_FIND_PID(each) each(find_ge_pid)
+#define lprof_compat_find_ge_pid lprof_unexported(find_ge_pid)
+#endif
+#define LPROF_COMPAT_UNEXPORTED(each)      \
+	LPROF_UNEXPORTED_FILTER_FILE(each) \
+	LPROF_UNEXPORTED_FREE_FILTER(each) LPROF_UNEXPORTED_FIND_PID(each)
+
+/* Makes just these @sites, of which none comes twice, the filter of @ops. None means all. */
+#ifdef LPROF_HAVE_FILTER_IPS
+static inline int lprof_compat_replace_filter(struct ftrace_ops *ops, unsigned long *sites,
+					      unsigned int count)
+{
+	return ftrace_set_filter_ips(ops, count ? sites : NULL, count, 0, 1);
+}
+#else
+int lprof_compat_replace_filter(struct ftrace_ops *ops, unsigned long *sites, unsigned int count);
+#endif
 
 struct lprof_hook_set;
 

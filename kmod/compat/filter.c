@@ -46,8 +46,7 @@ int lprof_compat_set_filter(struct ftrace_ops *ops, const struct lprof_hook_set 
 	for (i = 0; i < TRIES && err == -EINVAL; i++) {
 		err = list_hooked(&hooked, set);
 		if (!err)
-			err = ftrace_set_filter_ips(ops, hooked.count ? hooked.sites : NULL,
-						    hooked.count, 0, 1);
+			err = lprof_compat_replace_filter(ops, hooked.sites, hooked.count);
 	}
 	lprof_sites_free(&hooked);
 	return err;

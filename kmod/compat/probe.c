@@ -2,6 +2,51 @@
 /* One compile test for each kernel feature that compat.h asks about. See probe.sh. */
 #include <linux/types.h>
 
+/*
+ * A header declares a function whether or not it is exported, so Module.symvers answers these.
+ *
+ * EXPORTED? find_ge_pid
+ * EXPORTED? ftrace_free_filter
+ */
+
+#ifdef PROBE_FILTER_IPS
+#include <linux/ftrace.h>
+void *probe = ftrace_set_filter_ips;
+#endif
+
+#ifdef PROBE_FTRACE_REGS
+#include <linux/ftrace.h>
+size_t probe = sizeof(ftrace_get_regs(NULL));
+#endif
+
+#ifdef PROBE_SWITCH_STATE
+#include <trace/events/sched.h>
+int (*probe)(void (*)(void *, bool, struct task_struct *, struct task_struct *, unsigned int),
+	     void *) = register_trace_sched_switch;
+#endif
+
+#ifdef PROBE_PRIVATE_TASK_STATE
+#include <linux/sched.h>
+size_t probe = sizeof(((struct task_struct *)NULL)->__state);
+#endif
+
+#ifdef PROBE_SIGNED_WORK_CPU
+#include <trace/events/workqueue.h>
+int (*probe)(void (*)(void *, int, struct pool_workqueue *, struct work_struct *),
+	     void *) = register_trace_workqueue_queue_work;
+#endif
+
+#ifdef PROBE_BLOCK_STATUS
+#include <trace/events/block.h>
+int (*probe)(void (*)(void *, struct request *, blk_status_t, unsigned int),
+	     void *) = register_trace_block_rq_complete;
+#endif
+
+#ifdef PROBE_QUEUE_DISK
+#include <linux/blkdev.h>
+size_t probe = sizeof(((struct request_queue *)NULL)->disk);
+#endif
+
 #ifdef PROBE_FGRAPH_OPS
 #include <linux/ftrace.h>
 struct ftrace_ops *probe = &((struct fgraph_ops *)NULL)->ops;

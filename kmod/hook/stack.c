@@ -4,6 +4,7 @@
 #include <linux/sched/task_stack.h>
 #include <linux/sizes.h>
 
+#include "compat/compat.h"
 #include "hook/stack.h"
 
 #if !LPROF_STACKS_ARE_ALIGNED

@@ -204,7 +204,7 @@ static void detach(void)
 	for (class = classes; class < classes + LPROF_STACK_CLASSES; class ++) {
 		if (class->registered)
 			unregister_ftrace_function(&class->ops);
-		ftrace_free_filter(&class->ops);
+		lprof_compat_free_filter(&class->ops);
 		lprof_sites_free(&class->sites);
 	}
 	/* The first waits for hooks that RCU cannot see, the second for preempted ones. */

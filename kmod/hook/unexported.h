@@ -24,7 +24,8 @@
 	each(ftrace_graph_ret_addr)   \
 	each(stack_trace_save_regs)   \
 	each(kallsyms_on_each_symbol) \
-	each(__module_address)
+	each(__module_address)        \
+	LPROF_COMPAT_UNEXPORTED(each)
 /* clang-format on */
 
 #define LPROF_DECLARE_UNEXPORTED(name) DECLARE_STATIC_CALL(lprof_##name, name);

@@ -54,7 +54,7 @@ static int watch_mmap(struct lprof_tasks *tasks, char *error)
 		err = register_ftrace_function(&mmap_ops);
 	if (!err)
 		return 0;
-	ftrace_free_filter(&mmap_ops);
+	lprof_compat_free_filter(&mmap_ops);
 	mmap_ops.private = NULL;
 	return lprof_error(error, err, "user stacks need a hook on " MMAP_FUNCTION " (error %d)",
 			   err);
@@ -90,7 +90,7 @@ static struct task_struct *get_next_process(pid_t *pid)
 	struct pid *found;
 
 	rcu_read_lock();
-	while (!task && (found = find_ge_pid(*pid, &init_pid_ns))) {
+	while (!task && (found = lprof_compat_find_ge_pid(*pid, &init_pid_ns))) {
 		*pid = pid_nr(found) + 1;
 		task = pid_task(found, PIDTYPE_PID);
 		if (task && !thread_group_leader(task) && READ_ONCE(task->group_leader->mm))
@@ -133,6 +133,6 @@ void lprof_follow_stop(void)
 	if (!mmap_ops.private)
 		return;
 	unregister_ftrace_function(&mmap_ops);
-	ftrace_free_filter(&mmap_ops);
+	lprof_compat_free_filter(&mmap_ops);
 	mmap_ops.private = NULL;
 }

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
 # Downloads and unpacks Debian packages through a private apt state, installing nothing.
-# SUITE is bookworm (with its security updates) or trixie (with its backports).
+# SUITE is bullseye or bookworm (with their security updates), or trixie (with its backports).
 
 : "${cache:?source common.sh first}"
 
@@ -19,8 +19,10 @@ apt_sources() {
 
 	main=${LPROF_MIRROR:-$(apt_mirror Debian)}
 	echo "$deb $main $1 main"
-	if [[ $1 == bookworm ]]; then
+	if [[ $1 != trixie ]]; then
 		security=${LPROF_SECURITY_MIRROR:-$(apt_mirror Debian-Security)}
+		# Debian 11 gets no more updates, so nobody renews the date on its lists.
+		[[ $1 != bullseye ]] || deb=${deb/[/[check-valid-until=no }
 		echo "$deb $security $1-security main"
 	else
 		echo "$deb $main $1-backports main"

@@ -4,7 +4,7 @@
 
 : "${cache:?source common.sh, apt.sh and source.sh first}" "${top:?}" "${out:?}"
 
-KERNELS=(6.12-amd64 6.12-arm64 6.1-amd64 6.1-arm64 7.3-amd64 7.3-arm64 6.12-rt-amd64)
+KERNELS=(6.12-amd64 6.12-arm64 6.1-amd64 6.1-arm64 7.3-amd64 7.3-arm64 6.12-rt-amd64 5.10-amd64)
 
 # use_foreign_libraries DIR: makes the programs of a newer Debian, unpacked in DIR, run here.
 # Each is replaced by a script that starts it through DIR's own loader; a chroot would need root.
@@ -42,7 +42,8 @@ fetch_compiler() {
 fetch_kernel() {
 	local series=${1%%-*} flavour=${1#*-} arch=${1##*-} suite=bookworm release needs kbuild image
 
-	[[ $series == 6.* ]] || suite=trixie
+	[[ $series != 5.* ]] || suite=bullseye
+	[[ $series != 7.* ]] || suite=trixie
 	release=$(apt_run $suite "$arch" apt-cache pkgnames "linux-headers-$series." |
 		sed -nE "s/^linux-headers-([0-9.]+[-+][a-z]*[0-9]+-$flavour)$/\1/p" | sort -V | tail -n 1)
 	[[ $release ]] || die "Debian $suite no longer has kernel $1; update ${BASH_SOURCE[0]}"
@@ -51,13 +52,15 @@ fetch_kernel() {
 	needs=$(apt_depends $suite "$arch" "linux-headers-$release")
 	kbuild=$(grep '^linux-kbuild-' <<<"$needs")
 	image=("linux-image-$release-unsigned")
-	[[ $suite == bookworm ]] || image=(linux-{base,binary-unsigned,modules}-"$release")
+	[[ $suite != trixie ]] || image=(linux-{base,binary-unsigned,modules}-"$release")
 	apt_unpack $suite "$arch" "$2" "${image[@]}" "linux-headers-$release" \
 		"$(grep -e -common <<<"$needs")"
 	apt_unpack $suite "$(dpkg --print-architecture)" "$2" "$kbuild"
-	if [[ $suite != bookworm ]]; then
-		fetch_compiler $suite "$arch" "$(grep -o '^gcc-[0-9]*' <<<"$needs")" "$kbuild" "$2"
-	fi
+	case $suite in
+	# An older suite's programs run with this machine's libraries.
+	bullseye) apt_unpack $suite "$arch" "$2" gcc-10 cpp-10 libgcc-10-dev ;;
+	trixie) fetch_compiler $suite "$arch" "$(grep -o '^gcc-[0-9]*' <<<"$needs")" "$kbuild" "$2" ;;
+	esac
 
 	sed -i "s|\([ =]\)/usr/src/|\1$2/usr/src/|" "$2/usr/src/linux-headers-$release/Makefile"
 	echo "$release" >"$2/release"

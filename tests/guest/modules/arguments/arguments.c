@@ -7,8 +7,8 @@
  * The other parameters are described where they are defined.
  */
 #include <linux/irq_work.h>
+#include <linux/kernel.h>
 #include <linux/module.h>
-#include <linux/stdarg.h>
 
 #include "../opaque.h"
 
@@ -216,7 +216,11 @@ static void plunge(struct irq_work *unused)
 /* Reading "task_levels" or "irq_levels" uses up most of that stack, and gives the calls it took. */
 static int get_levels(char *text, const struct kernel_param *parameter)
 {
+#ifdef IRQ_WORK_INIT_HARD
 	struct irq_work work = IRQ_WORK_INIT_HARD(plunge);
+#else
+	struct irq_work work = { .func = plunge };
+#endif
 
 	if (parameter->arg) {
 		irq_work_queue(&work);
