@@ -162,7 +162,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
 		copy_chunks(cursor_over(data, size), &container, rand_r(&seed) % count, &seed);
 		container_free(&container);
 	} else {
-		fuzz_seed_trace(fd, seed % 3, seed / 3 % 2);
+		fuzz_seed_trace(fd, seed % 3, seed / 3 % 2, seed / 6 % 2);
 	}
 	size = io_read_at(fd, data, room, 0);
 	close(fd);

@@ -34,6 +34,6 @@ struct fuzz_words fuzz_words(const uint8_t *data, size_t size);
 /* Replays the trace, raw and calibrated, and closes it. */
 void fuzz_replay(struct trace *trace);
 /* Writes a small trace that has some of everything. */
-void fuzz_seed_trace(int fd, uint32_t nr_counters, bool retvals);
+void fuzz_seed_trace(int fd, uint32_t nr_counters, bool retvals, bool budgeted);
 
 #endif

@@ -17,6 +17,27 @@ static int ignore_call(void *context, const struct observed_call *call)
 	return 0;
 }
 
+static int ignore_span(void *context, const struct observed_span *span)
+{
+	(void)context;
+	(void)span;
+	return 0;
+}
+
+static int ignore_handoff(void *context, const struct observed_handoff *handoff)
+{
+	(void)context;
+	(void)handoff;
+	return 0;
+}
+
+static int ignore_wait(void *context, const struct observed_wait *wait)
+{
+	(void)context;
+	(void)wait;
+	return 0;
+}
+
 static void replay_with(struct trace *trace, const struct profile_options *options)
 {
 	struct profile *profile;
@@ -32,6 +53,9 @@ void fuzz_replay(struct trace *trace)
 {
 	static const struct profile_observer observer = { .entered = ignore_call,
 							  .completed = ignore_call };
+	static const struct profile_observer waits = {
+		.paths = true, .span = ignore_span, .handoff = ignore_handoff, .waited = ignore_wait
+	};
 	static const char *const function = "vfs_read";
 
 	replay_with(trace, &(struct profile_options){ 0 });
@@ -42,6 +66,16 @@ void fuzz_replay(struct trace *trace)
 				   .outer_ns = 20,
 				   .observer = &observer,
 			   });
+	if (trace->info.flags & TRACE_WAKEUPS)
+		replay_with(trace,
+			    &(struct profile_options){ .metric = "latency", .observer = &waits });
+	if (trace->info.flags & TRACE_USER_STACKS)
+		replay_with(trace, &(struct profile_options){
+					   .selection = { .span_begin = "contention_begin",
+							  .span_end = "contention_begin" },
+					   .samples = true,
+					   .observer = &waits,
+				   });
 	if (trace->info.flags & TRACE_RETVALS)
 		replay_with(trace, &(struct profile_options){
 					   .selection = { .functions = &function,

@@ -110,6 +110,34 @@ static void seed_batches(struct trace_writer *writer, struct trace_builder blank
 	}
 }
 
+static void seed_period(struct trace_builder *cpu)
+{
+	const struct {
+		uint64_t reader_ns;
+		uint32_t anchors, reserved;
+		uint64_t functions[2];
+	} period = { 10, 1, .functions = { FUNCTION(0), FUNCTION(1) } };
+	const struct {
+		uint64_t address;
+		uint32_t weight, flags;
+		uint64_t callers[2];
+	} sample = { FUNCTION(1) + 8, 100, .callers = { FUNCTION(0) + 8, FUNCTION(0) + 16 } };
+
+	trace_builder_note(cpu, LPROF_NOTE_PERIOD, 1, &period, sizeof(period));
+	seed_step(cpu);
+	trace_builder_note(cpu, LPROF_NOTE_SAMPLE, 0, &sample, sizeof(sample));
+}
+
+static void seed_handoffs(struct trace_builder *cpu)
+{
+	const struct lprof_handoff handoff = { 1, 0, 0x1000, FUNCTION(0) };
+
+	for (uint32_t type = LPROF_NOTE_WAKEUP; type <= LPROF_NOTE_REQUEST_DONE; type++) {
+		seed_step(cpu);
+		trace_builder_note(cpu, type, 7, &handoff, sizeof(handoff));
+	}
+}
+
 /* The task goes to sleep on the first CPU and wakes up on the second. */
 static void seed_records(struct trace_writer *writer, struct trace_builder blank, uint32_t index,
 			 struct error *err)
@@ -121,6 +149,7 @@ static void seed_records(struct trace_writer *writer, struct trace_builder blank
 	cpu.pid = 7;
 	cpu.stint = index;
 	trace_builder_note(&cpu, LPROF_NOTE_START, 0, NULL, 0);
+	seed_period(&cpu);
 	if (index)
 		trace_builder_exit(&cpu, FUNCTION(1));
 	trace_builder_note(&cpu, LPROF_NOTE_USER_COPY, 0, NULL, 0);
@@ -142,13 +171,14 @@ static void seed_records(struct trace_writer *writer, struct trace_builder blank
 	trace_builder_note(&cpu, LPROF_NOTE_SWITCH, LPROF_SWITCH_SLEEPING, NULL, 0);
 	cpu.pid = 0;
 	cpu.lost = index;
+	seed_handoffs(&cpu);
 	seed_call(&cpu, 0);
 	trace_builder_note(&cpu, LPROF_NOTE_STOP, 0, NULL, 0);
 	fuzz_require(!trace_builder_write(&cpu, writer, index, err));
 	trace_builder_free(&cpu);
 }
 
-void fuzz_seed_trace(int fd, uint32_t nr_counters, bool retvals)
+void fuzz_seed_trace(int fd, uint32_t nr_counters, bool retvals, bool budgeted)
 {
 	const struct trace_builder blank = { .nr_counters = nr_counters, .retvals = retvals };
 	static const uint32_t cpus[] = { 0, 3 };
@@ -156,8 +186,10 @@ void fuzz_seed_trace(int fd, uint32_t nr_counters, bool retvals)
 		.clock_hz = NS_PER_SECOND,
 		.text_base = TEXT,
 		.flags = TRACE_CALLS | TRACE_WAKEUPS | TRACE_ALL_CPUS | TRACE_USER_STACKS |
-			 (retvals ? TRACE_RETVALS : 0),
+			 TRACE_HANDOFFS | TRACE_STACKS | (retvals ? TRACE_RETVALS : 0),
 		.hook = "trampoline",
+		.budget = budgeted ? 10 : 0,
+		.sample_hz = 1000,
 		.cycles_column = TRACE_CYCLES_CLOCK,
 		.nr_counters = nr_counters,
 		.counters = { "instructions", "cache-misses" },
