@@ -7,24 +7,6 @@
 # shellcheck source=tests/guest/support/stress.sh
 . "$TESTS/guest/support/stress.sh"
 
-# set_online STATE CPU...
-set_online() {
-	local state="$1" cpu
-
-	shift
-	for cpu in "$@"; do
-		echo "$state" >"/sys/devices/system/cpu/cpu$cpu/online"
-	done
-}
-
-# One leaves just as another's return is being dealt with.
-shuffle_cpus() {
-	set_online 0 2
-	set_online 1 2
-	set_online 0 3
-	set_online 1 3
-}
-
 visit_module() {
 	insmod /stress.ko
 	echo 10 >/sys/module/stress/parameters/burst

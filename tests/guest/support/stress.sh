@@ -65,6 +65,30 @@ load_stop() {
 	load=
 }
 
+# set_online STATE CPU...
+set_online() {
+	local state="$1" cpu
+
+	shift
+	for cpu in "$@"; do
+		echo "$state" >"/sys/devices/system/cpu/cpu$cpu/online"
+	done
+}
+
+# One leaves just as another's return is being dealt with.
+shuffle_cpus() {
+	set_online 0 2
+	set_online 1 2
+	set_online 0 3
+	set_online 1 3
+}
+
+# A debug kernel's slow interrupts make perf lower its limit on samples.
+allow_samples() {
+	echo 100000 >/proc/sys/kernel/perf_event_max_sample_rate
+	echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent
+}
+
 # quietly COMMAND...: shows its output only if it fails.
 quietly() {
 	local output

@@ -13,7 +13,5 @@ HOOK_OPTIONS='--retval --args vfs_read,vfs_write'
 # shellcheck source=tests/guest/support/main_job.sh
 . "$TESTS/guest/support/main_job.sh"
 
-# A debug kernel's slow interrupts have made perf lower its limit on samples.
-echo 100000 >/proc/sys/kernel/perf_event_max_sample_rate
-echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent
+allow_samples
 main_job

@@ -1,0 +1,66 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=dash
+# Several reader threads cut numbered files, and snapshots race, while every CPU makes calls.
+# shellcheck source=tests/guest/support/stress.sh
+. "$TESTS/guest/support/stress.sh"
+
+CALLS=5000
+set -- -f "$FILTER,*sys_getppid"
+
+call_everywhere() {
+	local cpu callers=''
+
+	for cpu in $(seq 0 $(($(nproc) - 1))); do
+		taskset -c "$cpu" ctl-load calls $CALLS &
+		callers="$callers $!"
+	done
+	for cpu in $callers; do
+		wait "$cpu"
+	done
+}
+
+# snapshot FILE: one may be refused while another is being taken.
+snapshot() {
+	lprofctl snapshot -o "$1" 2>"$1.said" || {
+		grep -q 'snapshot' "$1.said"
+		return
+	}
+	lprof-post --calibrate --top 1 "$1" 2>/dev/null
+	echo >>taken
+}
+
+load_module
+load_start
+
+# Each finished file leaves its count behind, so that the guest's memory holds any number of them.
+cat >count <<'END'
+#!/bin/sh
+lprof-post --format csv --function '*sys_getppid' "$1" 2>/dev/null | cat >>"${0%/*}/rows"
+echo >>"${0%/*}/files"
+rm "$1"
+END
+chmod +x count
+rounds=$(scaled 200 5)
+quietly lprofctl start "$@" -b 8M -o part --every 1s --then "$PWD/count"
+at_least 'the reader has several threads' "$(find "/proc/$(reader)/task" -mindepth 1 -maxdepth 1 | wc -l)" 3
+for _ in $(seq "$rounds"); do
+	call_everywhere
+	sleep 1
+done
+lprofctl stop
+at_least 'it has cut many files' "$(wc -l <files)" "$rounds"
+equal 'which have every call between them' "$(awk -F , '
+	!column { for (i = 1; i <= NF; i++) if ($i == "calls") column = i }
+	/sys_getppid/ { sum += $column } END { print sum }' rows)" $((rounds * $(nproc) * CALLS))
+
+seconds=$(scaled 200 10)
+quietly lprofctl start "$@" -b 256k --mode ring
+repeat call_everywhere
+repeat snapshot one.bin
+repeat snapshot other.bin
+sleep "$seconds"
+check "in $seconds s, every snapshot can be read" load_stop
+at_least 'and some were taken' "$(wc -l <taken)" 2
+lprofctl stop
+at_least 'the recording is none the worse' "$(calls sys_getppid)" 1000
+finish
