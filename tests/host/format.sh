@@ -1,11 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Traces of format version 1, from both architectures, keep giving their report. Never record them
-# again: they stand for the files that users already have. Each is three "sync; echo" under icount.
+# Traces of each format version, from both architectures, keep giving their report. Never record them
+# again: they stand for the files that users already have. All are from guests under icount.
+#
+#	v1		three "sync; echo"
+#	v2		with values and user stacks: "callers repeat 3 5", "echo sample", and a cat that fails
+#	v2-budget	60,000 calls of stat()
 
 # Raw values only, since a better estimator may change the calibrated ones.
 report() {
 	lprof-post --format json "$1" |
-		jq -c '.functions | sort_by(.name)[] | { name, calls, wall_ns, raw_self, raw_total }'
+		jq -c '.functions | sort_by(.name)[] | select(.user | not) |
+			{ name, calls, wall_ns, raw_self, raw_total }'
 }
 
 # Without an include path or a library of lprof's.
@@ -19,6 +24,21 @@ for arch in x86_64 aarch64; do
 	equal "$arch" "$(report "$trace")" "$(cat "${trace%.bin}.expected")"
 	equal "$arch calibrates" "$(lprof-post --calibrate --format json "$trace" |
 		jq '.functions[] | select(.name == "vfs_write") | 0 < .self.ns and .self.ns < .raw_self.ns')" true
+done
+
+for arch in x86_64 aarch64; do
+	values=$TESTS/samples/v2-$arch.bin
+	equal "$arch has version 2" "$(od -An -tu4 -j8 -N4 "$values" | xargs)" 2
+	equal 'and its values, by the second reader' "$(./second-reader <"$values" | LC_ALL=C sort)" \
+		"$(cat "${values%.bin}.expected")"
+	equal 'and by lprof-post' "$(report "$values" 2>/dev/null)" "$(cat "${values%.bin}.expected")"
+	matches 'echo wrote its seven bytes' \
+		"$(lprof-post --view calls --function vfs_write "$values" 2>/dev/null)" 'count=7, .* = 7$'
+	matches "printf()'s system call has the program's stack above it" \
+		"$(lprof-post --format folded "$values" 2>/dev/null)" ';main;(in_recursion;){4}in_turns;printf;.*;vfs_fstatat'
+	within "$arch with a budget has the calls of stat()" \
+		"$(lprof-post --calibrate --format json "$TESTS/samples/v2-budget-$arch.bin" |
+			jq '.functions[] | select(.name == "vfs_statx").calls')" 60000 5%
 done
 
 matches 'a merge of TSC cycles and core cycles says so' \
