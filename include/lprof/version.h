@@ -3,6 +3,6 @@
 #ifndef LPROF_VERSION_H
 #define LPROF_VERSION_H
 
-#define LPROF_VERSION "0.1.0"
+#define LPROF_VERSION "0.2.0"
 
 #endif
