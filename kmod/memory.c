@@ -117,7 +117,7 @@ int lprof_memory_create(struct lprof_memory *memory, const struct cpumask *cpus,
 	memory->tails = lprof_memory_alloc(setup->tails_bytes, NUMA_NO_NODE);
 	if (!memory->control || !memory->tails ||
 	    !alloc_ring(&memory->rings[index], setup->side_bytes, NUMA_NO_NODE))
-		return lprof_no_memory(setup->error, "the side ring");
+		return lprof_no_memory(setup->error, "the buffer for names and marks");
 
 	for_each_cpu(cpu, cpus) {
 		if (fatal_signal_pending(current))

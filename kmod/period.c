@@ -28,7 +28,7 @@ int lprof_periods_create(struct lprof_recording *recording, struct lprof_start *
 	if (!periods->note || !periods->wanted ||
 	    lprof_sites_append(&periods->always, filter->hooked.list.sites,
 			       filter->hooked.list.count))
-		return lprof_no_memory(start->error, "the periods");
+		return lprof_no_memory(start->error, "the hooks of --budget");
 	return 0;
 }
 

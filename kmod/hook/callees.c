@@ -25,7 +25,7 @@ static int add(struct lprof_callees *callees, const struct lprof_callee *callee,
 	if (lprof_sites_append(&callees->classes[class], &site, 1) ||
 	    (callee->flags & LPROF_CALLEE_ARGUMENTS &&
 	     lprof_sites_append(&callees->arguments, &site, 1)))
-		return lprof_no_memory(error, "the callees");
+		return lprof_no_memory(error, "the function list");
 	return 0;
 }
 
@@ -77,7 +77,7 @@ struct lprof_callees *lprof_callees_create(struct lprof_start *start, const unsi
 	int err;
 
 	if (!callees || lprof_sites_append(&callees->classes[0], own, nr_own))
-		err = lprof_no_memory(start->error, "the callees");
+		err = lprof_no_memory(start->error, "the function list");
 	else
 		err = copy_callees(callees, start);
 	if (err) {

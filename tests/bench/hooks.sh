@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # The instructions that each hook adds to a call, under icount, with the whole kernel hooked.
-# KERNELS='NAME...' picks some of the seven.
+# KERNELS='NAME...' picks some of the stock kernels.
 
 : "${KERNELS:=$("$TOP/tests/vm/kernel-info")}"
 
@@ -56,6 +56,7 @@ judge() {
 
 	[[ $1 != *-arm64 ]] || ratio=2.8 through=9 most=four count=4
 	[[ $1 != 6.12-amd64 ]] || through=11
+	[[ $1 != 5.10-* ]] || ratio=3
 	none=$(ring_bytes "$1/zero.bin" 0)
 	all=$(ring_bytes "$1/$most.bin" $count)
 	target "$1: function_graph / lprof" \

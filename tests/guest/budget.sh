@@ -48,4 +48,4 @@ matches 'the tree has the path of the calls' "$(lprof-post --format folded trace
 	'vfs_statx;.*filename_lookup;.*link_path_walk.*;__d_lookup_rcu [0-9]+$'
 matches 'without NMIs, it says what it cannot see' "$(lprof-post trace.bin)" 'interrupts off is unseen'
 matches 'a view of single calls says what it has' "$(lprof-post --view slowest trace.bin 2>&1)" \
-	'only those of the timed periods'
+	'only those that were hooked at the time'

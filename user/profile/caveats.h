@@ -13,7 +13,7 @@ enum caveat_level {
 
 /* For what shows single calls or their sums, and is given a budgeted trace. */
 #define CAVEAT_ONLY_PERIODS \
-	"the calls here are only those of the timed periods, each of which hooked a few functions"
+	"the calls here are only those that were hooked at the time: --budget hooks a few functions in each short period"
 
 /* @text is one line of safe text, and lasts for the call. */
 typedef void caveat_fn(void *context, enum caveat_level level, const char *text);
