@@ -44,11 +44,14 @@ static int watch_mmap(struct lprof_tasks *tasks, char *error)
 {
 	struct lprof_extent function = lprof_unexported_extent(MMAP_FUNCTION);
 	unsigned long site = lprof_hook_site(function.start, function.size);
-	int err = -ENOENT;
+	int err;
 
+	if (!site)
+		return lprof_error(error, -EOPNOTSUPP,
+				   "--user-stacks needs to hook " MMAP_FUNCTION
+				   ", and this kernel builds perf without hook sites");
 	mmap_ops = (struct ftrace_ops){ .func = on_mmap, .flags = LPROF_FTRACE_ARGUMENT_FLAGS };
-	if (site)
-		err = ftrace_set_filter_ip(&mmap_ops, site, 0, 1);
+	err = ftrace_set_filter_ip(&mmap_ops, site, 0, 1);
 	mmap_ops.private = tasks;
 	if (!err)
 		err = register_ftrace_function(&mmap_ops);

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
 # vm: --icount
-# kernels: *-amd64 6.12-arm64 7.*-arm64
+# kernels: [67].*-amd64 6.12-arm64 7.*-arm64
 # ci: none
 # The checks of accuracy.sh, through the trampoline.
 

@@ -42,17 +42,21 @@ matches 'the slow call comes with its whole tree' \
 matches 'calibration and names survive the overwriting' \
 	"$(view tasks '.tasks[0].comm')" '^sh$'
 
-lprofctl start -f 'known_*' -t lock:contention_begin -t lock:contention_end
-waited=$(known contend 3)
-lprofctl stop
-# Without CONFIG_KALLSYMS_ALL, the kernel keeps no names of data.
-lock=known_lock kind=mutex
-[ "${KERNEL#*-rt-}" = "$KERNEL" ] || kind=rtmutex
-grep -q known_lock /proc/kallsyms || lock='0xffff[0-9a-f]{12}'
-matches 'a contended lock is named, with its kind and its waits' \
-	"$(view locks '.locks[0] | "\(.lock) \(.kind) \(.count)"')" "^$lock $kind 3$"
-within 'for as long as the waiter timed itself' "$(view locks '.locks[0].wait_ns')" "$waited" 0.1%
-matches 'on its call path' "$(view locks '.waits[0]')" known_contend
+if [ "${KERNEL%%.*}" != 5 ]; then
+	lprofctl start -f 'known_*' -t lock:contention_begin -t lock:contention_end
+	waited=$(known contend 3)
+	lprofctl stop
+	# Without CONFIG_KALLSYMS_ALL, the kernel keeps no names of data.
+	lock=known_lock kind=mutex
+	[ "${KERNEL#*-rt-}" = "$KERNEL" ] || kind=rtmutex
+	grep -q known_lock /proc/kallsyms || lock='0xffff[0-9a-f]{12}'
+	matches 'a contended lock is named, with its kind and its waits' \
+		"$(view locks '.locks[0] | "\(.lock) \(.kind) \(.count)"')" "^$lock $kind 3$"
+	within 'for as long as the waiter timed itself' "$(view locks '.locks[0].wait_ns')" "$waited" 0.1%
+	matches 'on its call path' "$(view locks '.waits[0]')" known_contend
+else
+	skip 'contended locks' 'their events came in Linux 5.19'
+fi
 
 lprofctl start -f 'known_*' --sample 1000
 known spin 200 >/dev/null

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
-# kernels: *-amd64 6.12-arm64 7.*-arm64
+# kernels: [67].*-amd64 6.12-arm64 7.*-arm64
 # ci: 6.12-arm64
 # What lprofctl makes of --hook, --retval and --args, and what it refuses before hooking anything.
 

@@ -56,7 +56,7 @@ equal 'a function that another tracer hooks too is flagged, and no other' \
 rmdir $TRACEFS/instances/other
 
 # Before 6.11 there is room for only one user of fgraph.
-case $KERNEL in 6.1-*) ;; *)
+case $KERNEL in 5.* | 6.1-*) ;; *)
 	echo vfs_read >$TRACEFS/set_ftrace_filter
 	lprofctl start -b 32M -n '*sys_getppid'
 	echo function_graph >$TRACEFS/current_tracer

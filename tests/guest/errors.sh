@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
-# kernels: *-amd64 6.12-arm64 7.*-arm64
+# kernels: [67].*-amd64 6.12-arm64 7.*-arm64
 # Errors are traced to the functions where they begin, and a function's cost goes by its argument.
 # shellcheck source=tests/guest/support/ctl.sh
 . "$TESTS/guest/support/ctl.sh"
@@ -24,10 +24,8 @@ origins() {
 		map(\"\\(map(.count) | add) \\(.[0].origin)\") | join(\", \")" --view errors
 }
 matches 'a missing name' "$(origins ENOENT)" '^7 step_into[._a-z0-9]*$'
-walker=$(report '[.functions[].name | select(startswith("link_path_walk"))][0] // ""')
-expected="4 $walker, 5 path_lookupat"
-[ "$walker" ] || expected='9 path_lookupat' # the trampoline has left it out, as on arm64
-equal 'a file in the middle of a path, and at its end' "$(origins ENOTDIR)" "$expected"
+matches 'a file in the middle of a path, and at its end' "$(origins ENOTDIR)" \
+	'^4 link_path_walk[._a-z0-9]*, 5 path_lookupat$'
 matches 'a directory that may not be searched' "$(origins EACCES)" '^3 generic_permission$'
 equal 'the failed calls are selected, and not those that worked' \
 	"$(calls sys_chdir -f syscall:chdir --failed) of $(calls sys_chdir)" '19 of 21'

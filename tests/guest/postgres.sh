@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
+# kernels: [67].*
 # vm: --with postgresql-15 --timeout 1200
 # ci: none
 # The worked example of docs/recipes.md: Debian's PostgreSQL under pgbench.

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
 # vm: --module ext4 --timeout 600
-# kernels: *-amd64 6.12-arm64 7.*-arm64
+# kernels: [67].*-amd64 6.12-arm64 7.*-arm64
 # ci: none
 # Classifies the whole running kernel and a file system's module, for tests/host/stack_arguments.sh to check.
 

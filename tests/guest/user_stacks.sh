@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
+# kernels: [67].*
 # User stacks equal backtrace()'s, are right at every instruction, and say so when they cannot be.
 
 # shellcheck source=tests/guest/support/ctl.sh

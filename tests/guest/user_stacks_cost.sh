@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
+# kernels: [67].*
 # vm: --icount
 # ci: none
 # What user stacks cost in instructions and bytes, and that none of it stays in a profile.

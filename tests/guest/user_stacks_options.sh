@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
+# kernels: [67].*
 # ci: 6.12-arm64
 # User stacks above faults, events and samples, and in each way of recording.
 

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
+# kernels: [67].*
 # vm: --with nginx-light --with apache2-utils --with python3.11-minimal --with libpython3.11-stdlib
 # ci: none
 # The stacks of Debian's nginx and Python reach their entry points. postgres.sh has PostgreSQL's.

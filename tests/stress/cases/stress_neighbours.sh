@@ -11,7 +11,7 @@ getppid=$(grep -m 1 -E '^__(do|x64|arm64)_sys_getppid$' $TRACEFS/available_filte
 
 # Before 6.10 there is room for one user of the graph hooks, so either side may be refused.
 shares_graph() {
-	! uname -r | grep -q '^6\.[0-9]\.'
+	! uname -r | grep -qE '^(5|6\.[0-9])\.'
 }
 
 tracer() {

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
 # vm: --with stress-ng
-# kernels: *-amd64 6.12-arm64 7.*-arm64 debug-arm64
+# kernels: [67].*-amd64 6.12-arm64 7.*-arm64 debug-arm64
 # The soak and the main job, through the trampoline and with return values.
 
 # shellcheck disable=SC2034 # trampoline.sh reads it

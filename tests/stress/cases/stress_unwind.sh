@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
+# kernels: [67].* debug-arm64
 # Takes user stacks of tasks that exec, load and unload code, exit, and move between cgroups.
 # shellcheck source=tests/guest/support/stress.sh
 . "$TESTS/guest/support/stress.sh"
