@@ -37,8 +37,7 @@ equal 'each calibrates and names its functions alone' \
 silent 'without a warning' cat warnings
 equal 'the calls add up, those that were open at a cut included' \
 	"$(each whole '"\(sum("sys_getppid"; "calls") - 1) \(sum("do_nanosleep"; "calls"))"')" '60000 50'
-lacks 'each file names its tasks' \
-	"$(for file in whole/*; do lprof-post --view tasks "$file"; done)" unknown
+lacks 'each file names its tasks' "$(each whole '.[].tasks[].comm' --view tasks)" unknown
 for file in whole/*; do
 	cp "$file" "rotated.${file#whole/t.}"
 done
