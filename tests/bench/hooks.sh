@@ -12,13 +12,18 @@ measure() {
 	guest --icount --without lprof-post --timeout 1800 --dir "$1" "${@:3}" "sh guest.sh $2" >&2
 }
 
+# has_trampoline KERNEL: for the test module's function, which has no BTF on 5.10.
+has_trampoline() {
+	[[ $1 != 6.1-arm64 && $1 != 5.10-* ]]
+}
+
 # The x86 guests have no PMU, and there are two software counts. lprof takes an arm64 PMU's cycles
 # unasked, so zero counters need a guest without its driver. KASLR would put the test module out
 # of a branch's reach in only some arm64 guests, which costs it 3 instructions.
 measure_kernel() {
 	local common='default other-task other-function floor function_graph'
 
-	[[ $1 == 6.1-arm64 ]] || common+=' trampoline retval'
+	! has_trampoline "$1" || common+=' trampoline retval'
 
 	case $1 in
 	*-arm64)
@@ -61,7 +66,7 @@ judge() {
 	all=$(ring_bytes "$1/$most.bin" $count)
 	target "$1: function_graph / lprof" \
 		"$(calc %.2f "$(<"$1/function_graph") / $(<"$1/default")")" '>=' $ratio
-	[[ $1 == 6.1-arm64 ]] || target "$1: function_graph / trampoline" \
+	! has_trampoline "$1" || target "$1: function_graph / trampoline" \
 		"$(calc %.2f "$(<"$1/function_graph") / $(<"$1/trampoline")")" '>=' $through
 	target "$1: instructions a counter" \
 		"$(calc %.1f "($(<"$1/$most") - $(<"$1/zero")) / $count")" '<=' 30

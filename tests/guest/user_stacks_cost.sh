@@ -34,6 +34,7 @@ bytes() {
 at_most 'a repeated stack takes at most 16 bytes' "$(calc "$(bytes --user-stacks) - $(bytes)")" 16
 
 # totals OPTION...: each workload's cost in the kernel, and with its user time, for a turn.
+# In cycles, since arm64's clock ticks every 16 instructions and a loop can fall in step with it.
 totals() {
 	lprofctl start --mode fill -b 400M "$@"
 	for workload in getppid stat open faults fork; do
@@ -42,7 +43,7 @@ totals() {
 	lprofctl stop
 	for workload in getppid stat open faults fork; do
 		workload_report $workload
-		echo "$workload $(workload_cost $workload self.ns) $(workload_cost $workload total.ns)"
+		echo "$workload $(workload_cost $workload self.cycles) $(workload_cost $workload total.cycles)"
 	done
 }
 
