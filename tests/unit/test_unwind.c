@@ -137,6 +137,33 @@ static void assert_table_is_sound(const struct unwind_table *table)
 	}
 }
 
+TEST(code_beyond_the_end_of_the_file_is_not_searched)
+{
+	static unsigned char bytes[1 << 20];
+	int fd = open("/bin/true", O_RDONLY);
+	ssize_t length = io_read_at(fd, bytes, sizeof(bytes), 0);
+	const Elf64_Ehdr *file = (const void *)bytes;
+	Elf64_Phdr *headers = (void *)(bytes + file->e_phoff);
+	struct objects objects = { 0 };
+	const struct object *object;
+	struct error err;
+
+	close(fd);
+	assert_int_equal(read_path(&objects, "/bin/true")->layout.segments.len, 1);
+	objects_release(&objects);
+	for (int i = 0; i < file->e_phnum; i++) {
+		if (headers[i].p_type == PT_LOAD && headers[i].p_flags & PF_X)
+			headers[i].p_filesz = 3U << 30;
+	}
+	fd = scratch_file(bytes, length);
+	objects = (struct objects){ 0 };
+	object = objects_read(&objects, fd, 0, &err);
+	assert_non_null(object);
+	assert_int_equal(object->layout.segments.len, 0);
+	objects_release(&objects);
+	close(fd);
+}
+
 TEST(a_damaged_file_gives_a_table_that_the_module_takes)
 {
 	int original = open("/bin/true", O_RDONLY);
@@ -270,6 +297,7 @@ int main(void)
 		cmocka_unit_test(the_c_library_has_the_rules_that_readelf_shows),
 		cmocka_unit_test(of_several_aliases_the_plainest_is_the_name),
 		cmocka_unit_test(a_debug_link_is_followed_only_to_the_same_build),
+		cmocka_unit_test(code_beyond_the_end_of_the_file_is_not_searched),
 		cmocka_unit_test(a_damaged_file_gives_a_table_that_the_module_takes),
 		cmocka_unit_test(a_jit_map_is_followed_as_it_grows),
 		cmocka_unit_test(frames_stay_within_the_limit_of_a_trace),

@@ -33,7 +33,7 @@ static bool read_starts(struct layout *layout, Elf *elf, const GElf_Phdr *header
 	return true;
 }
 
-static bool add_segment(struct layout *layout, const GElf_Phdr *header)
+static bool add_segment(struct layout *layout, Elf *elf, const GElf_Phdr *header)
 {
 	const struct code_segment segment = { header->p_vaddr, header->p_offset, header->p_filesz };
 	size_t count = layout->segments.len;
@@ -43,6 +43,11 @@ static bool add_segment(struct layout *layout, const GElf_Phdr *header)
 	if (segment.offset > UINT32_MAX || segment.bytes > UINT32_MAX - segment.offset ||
 	    segment.address > INT64_MAX ||
 	    (count && segment.offset < earlier[count - 1].offset + earlier[count - 1].bytes))
+		return true;
+	/* A damaged header can claim gigabytes that the file does not have. */
+	if (!segment.bytes ||
+	    !elf_getdata_rawchunk(elf, (int64_t)(segment.offset + segment.bytes - 1), 1,
+				  ELF_T_BYTE))
 		return true;
 	return vec_add(&layout->segments, segment);
 }
@@ -55,7 +60,7 @@ bool layout_read(struct layout *layout, Elf *elf)
 	*layout = (struct layout){ 0 };
 	for (int i = 0; gelf_getphdr(elf, i, &header); i++) {
 		if (header.p_type == PT_LOAD && header.p_flags & PF_X &&
-		    !add_segment(layout, &header))
+		    !add_segment(layout, elf, &header))
 			return false;
 		if (header.p_type != PT_GNU_EH_FRAME || has_starts)
 			continue;

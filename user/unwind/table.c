@@ -21,6 +21,8 @@
 /* Without a table of starts, a gap is searched byte by byte at first, and then in strides. */
 #define SEARCH_BYTES 256
 #define SEARCH_STRIDE 16
+/* That is about 32 MiB of code without information. What lies beyond is taken to have none. */
+#define MOST_MISSES (1U << 21)
 #define MOST_LISTED 8
 #define MOST_PATCHES (2 * MOST_LISTED + 6)
 /* A function has no frame yet at its first instruction, nor after an endbr64. */
@@ -44,6 +46,7 @@ struct compiler {
 	size_t patch_count;
 	uint64_t entry;
 	uint64_t last_bare_row; /* its address, if the last row had saved no return address */
+	uint32_t misses; /* addresses that were asked for in vain */
 	struct map rules; /* by hash, to an index */
 	bool failed;
 };
@@ -208,6 +211,8 @@ static void compile_segment(struct compiler *compiler)
 
 		pace_check();
 		if (!frame) {
+			if (++compiler->misses >= MOST_MISSES)
+				break;
 			address = search_on(compiler, done, address);
 			continue;
 		}
