@@ -25,6 +25,8 @@ qemu_describe() {
 		vhe) qemu+=(-machine 'virt,virtualization=on' -cpu neoverse-n1) ;;
 		*) qemu+=(-machine virt -cpu neoverse-n1) ;;
 		esac
+		# The default interrupt controller serves eight CPUs.
+		((guest[cpus] <= 8)) || qemu+=(-machine gic-version=3)
 		boot+=(console=ttyAMA0)
 		;;
 	esac

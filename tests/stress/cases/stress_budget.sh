@@ -13,9 +13,10 @@ work_in_module() {
 	rmmod stress
 }
 
-# record OPTION...: perf may refuse the start, if a CPU leaves just then. So they wait for it.
+# record OPTION...: the load comes after the start, which perf may refuse if a CPU leaves just then.
+# An emulated sample is dear, so few of them leave the budget to the hooks.
 record() {
-	quietly lprofctl start --budget 300 "$@"
+	quietly lprofctl start --budget 1000 --sample 500 "$@"
 	repeat shuffle_cpus
 	repeat work_in_module
 	repeat syscalls stat 2000

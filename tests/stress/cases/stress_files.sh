@@ -35,7 +35,7 @@ load_start
 # Each finished file leaves its count behind, so that the guest's memory holds any number of them.
 cat >count <<'END'
 #!/bin/sh
-lprof-post --format csv --function '*sys_getppid' "$1" 2>/dev/null | cat >>"${0%/*}/rows"
+lprof-post --format csv --comm ctl-load --function '*sys_getppid' "$1" 2>/dev/null | cat >>"${0%/*}/rows"
 echo >>"${0%/*}/files"
 rm "$1"
 END
