@@ -4,6 +4,7 @@
  * of their JIT compilers, and copies of their stacks.
  */
 #include <fcntl.h>
+#include <sanitizer/asan_interface.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
@@ -18,6 +19,16 @@
 
 #define OBJECT_ID 2
 #define STACK_WORDS 64
+
+/*
+ * libdw makes room for whatever register a rule names, up to 2 GiB. Here it is told that there is no
+ * such memory, so that the search goes on to faults of our own.
+ */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the name is ASan's */
+const char *__asan_default_options(void)
+{
+	return "allocator_may_return_null=1:max_allocation_size_mb=16";
+}
 
 static void find_probes(int fd)
 {

@@ -23,6 +23,8 @@
 #define SEARCH_STRIDE 16
 /* That is about 32 MiB of code without information. What lies beyond is taken to have none. */
 #define MOST_MISSES (1U << 21)
+/* libdw can take seconds for one row of a damaged file, as it makes room for any register named. */
+#define MOST_NS (60 * NS_PER_SECOND)
 #define MOST_LISTED 8
 #define MOST_PATCHES (2 * MOST_LISTED + 6)
 /* A function has no frame yet at its first instruction, nor after an endbr64. */
@@ -47,6 +49,7 @@ struct compiler {
 	uint64_t entry;
 	uint64_t last_bare_row; /* its address, if the last row had saved no return address */
 	uint32_t misses; /* addresses that were asked for in vain */
+	uint64_t deadline;
 	struct map rules; /* by hash, to an index */
 	bool failed;
 };
@@ -201,18 +204,23 @@ static uint64_t search_on(const struct compiler *compiler, uint64_t gap, uint64_
 	return address + (address - gap < SEARCH_BYTES ? 1 : SEARCH_STRIDE);
 }
 
+static bool may_go_on(const struct compiler *compiler)
+{
+	return !compiler->failed && compiler->misses < MOST_MISSES &&
+	       pace_now_ns() < compiler->deadline;
+}
+
 static void compile_segment(struct compiler *compiler)
 {
 	uint64_t done = compiler->segment->address, end = done + compiler->segment->bytes;
 
-	for (uint64_t address = done; address < end && !compiler->failed;) {
+	for (uint64_t address = done; address < end && may_go_on(compiler);) {
 		Dwarf_Frame *frame = frame_at(compiler, address);
 		Dwarf_Addr first = address, after = address;
 
 		pace_check();
 		if (!frame) {
-			if (++compiler->misses >= MOST_MISSES)
-				break;
+			compiler->misses++;
 			address = search_on(compiler, done, address);
 			continue;
 		}
@@ -241,7 +249,9 @@ static void compile_segment(struct compiler *compiler)
 bool unwind_table_compile(struct unwind_table *table, Elf *elf, const struct layout *layout,
 			  uint64_t sigreturn)
 {
-	struct compiler compiler = { .table = table, .layout = layout };
+	struct compiler compiler = { .table = table,
+				     .layout = layout,
+				     .deadline = pace_now_ns() + MOST_NS };
 	Dwarf *dwarf = NULL;
 	GElf_Shdr section;
 
