@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
-# The planner moves the hooks under load, while CPUs and a module come and go.
+# The hooks of --budget move under load, while CPUs and a module come and go.
 # shellcheck source=tests/guest/support/stress.sh
 . "$TESTS/guest/support/stress.sh"
 
@@ -13,27 +13,52 @@ work_in_module() {
 	rmmod stress
 }
 
-# record OPTION...: the load comes after the start, which perf may refuse if a CPU leaves just then.
-# An emulated sample is dear, so few of them leave the budget to the hooks.
-record() {
-	quietly lprofctl start --budget 1000 --sample 500 "$@"
-	repeat shuffle_cpus
+# A CPU that returns is calibrated again, and that is paid for from the budget.
+shuffle_slowly() {
+	sleep "$1"
+	shuffle_cpus
+}
+
+# The load begins after the start, which perf may refuse if a CPU leaves just then. An emulated
+# sample is dear, so few of them leave the budget to the hooks.
+plan() {
+	quietly lprofctl start --budget 1000 --sample 200 "$@"
+	repeat shuffle_slowly 15
 	repeat work_in_module
-	repeat syscalls stat 2000
-	load_start
+	repeat syscalls stat 20000
 	sleep "$seconds"
 	load_stop
-	check "it is still recording after $seconds s with $*" in_state recording
+	check "the planner is still recording after $seconds s with $*" in_state recording
 	lprofctl stop
-	at_least 'the hooks have moved' "$(report .sampling.periods --calibrate --top 1 2>/dev/null)" 2
+	at_least 'and has moved the hooks' "$(report .sampling.periods --calibrate --top 1 2>/dev/null)" 2
 	clean 'after it'
 }
 
-seconds=$(scaled 300 20)
 load_module
 allow_samples
-record --hook fgraph
+insmod /stress.ko
+offset=$(printf %x $((0x$(addresses stress_work | cut -c 9-) -
+	0x$(cut -c 11- /sys/module/stress/sections/.text))))
+rmmod stress
+entry=__x64_sys_getsid
+[ "$(uname -m)" = x86_64 ] || entry=__arm64_sys_getsid
+# shellcheck disable=SC2086 # a list of names
+functions=$(addresses $entry $FUNCTIONS)
+
+# shellcheck disable=SC2086 # a list of addresses
+taskset 1 stress-periods "$(scaled 4000 200)" "$offset" $functions &
+periods=$!
+eventually in_state recording
+load_start
+repeat shuffle_cpus
+repeat work_in_module
+wait $periods
+load_stop
+clean "after $(scaled 4000 200) periods"
+
+seconds=$(scaled 300 20)
+plan --hook fgraph
 if insmod /lprof_trampoline.ko; then
-	record --hook trampoline
+	plan --hook trampoline
 fi
 finish
