@@ -27,7 +27,7 @@
 /* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the name is ASan's */
 const char *__asan_default_options(void)
 {
-	return "allocator_may_return_null=1:max_allocation_size_mb=16";
+	return "allocator_may_return_null=1:max_allocation_size_mb=64";
 }
 
 static void find_probes(int fd)

@@ -32,26 +32,19 @@ snapshot() {
 load_module
 load_start
 
-# Each finished file leaves its count behind, so that the guest's memory holds any number of them.
-cat >count <<'END'
-#!/bin/sh
-lprof-post --format csv --comm ctl-load --function '*sys_getppid' "$1" 2>/dev/null | cat >>"${0%/*}/rows"
-echo >>"${0%/*}/files"
-rm "$1"
-END
-chmod +x count
 rounds=$(scaled 200 5)
-quietly lprofctl start "$@" -b 8M -o part --every 1s --then "$PWD/count"
+quietly lprofctl start "$@" -b 8M -o part --every 1s --then /usr/bin/true
 at_least 'the reader has several threads' "$(find "/proc/$(reader)/task" -mindepth 1 -maxdepth 1 | wc -l)" 3
 for _ in $(seq "$rounds"); do
 	call_everywhere
 	sleep 1
 done
 lprofctl stop
-at_least 'it has cut many files' "$(wc -l <files)" "$rounds"
-equal 'which have every call between them' "$(awk -F , '
-	!column { for (i = 1; i <= NF; i++) if ($i == "calls") column = i }
-	/sys_getppid/ { sum += $column } END { print sum }' rows)" $((rounds * $(nproc) * CALLS))
+at_least 'it has cut many files' "$(find . -name 'part.*' | wc -l)" "$rounds"
+equal 'which have every call between them' \
+	"$(lprof-post --format json --comm ctl-load --function '*sys_getppid' part.* | jq '.functions[].calls')" \
+	$((rounds * $(nproc) * CALLS))
+rm part.*
 
 seconds=$(scaled 200 10)
 quietly lprofctl start "$@" -b 256k --mode ring
