@@ -43,7 +43,12 @@ bool lprof_side_write(struct lprof_side_ring *side, enum lprof_side_type type, c
 	unsigned long flags;
 
 	raw_local_irq_save(flags);
-	arch_spin_lock(&side->lock);
+	/*
+	 * Do not queue. All busy CPUs come here at once after a calibration round, and in a virtual
+	 * machine a queue moves only when the host happens to run the CPU at its head.
+	 */
+	while (!arch_spin_trylock(&side->lock))
+		cpu_relax();
 	message = reserve(side, bytes, type == LPROF_SIDE_WARNING ? 0 : ROOM_FOR_WARNINGS);
 	if (message) {
 		memset((void *)message + bytes - 8, 0, 8);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Wakes the reader, visits busy CPUs, and ends a recording that has to end. */
+#include <linux/jiffies.h>
 #include <linux/sizes.h>
 #include <linux/tick.h>
 
@@ -17,11 +18,16 @@
 #define RING_BYTES_PER_MS (3 * SZ_1M)
 
 static DEFINE_PER_CPU(call_single_data_t, visits);
+static DEFINE_PER_CPU(u64, rests_until); /* in jiffies */
 
+/* However long a round has taken, the CPU gets time for its own work before the next. */
 static void calibrate_if_due(struct lprof_recording *recording, const struct lprof_draft *draft)
 {
-	if (draft->cpu && !draft->cpu->idle && READ_ONCE(recording->tick.calibrate))
-		lprof_calibrate_round(draft->cpu, LPROF_PHASE_PERIODIC);
+	if (!draft->cpu || draft->cpu->idle || !READ_ONCE(recording->tick.calibrate) ||
+	    get_jiffies_64() < __this_cpu_read(rests_until))
+		return;
+	lprof_calibrate_round(draft->cpu, LPROF_PHASE_PERIODIC);
+	__this_cpu_write(rests_until, get_jiffies_64() + CALIBRATION_MS / 2 * HZ / MSEC_PER_SEC);
 }
 
 static void visit(void *data)

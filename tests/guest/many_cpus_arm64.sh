@@ -2,7 +2,7 @@
 # shellcheck shell=dash
 # kernels: 6.12-arm64
 # ci: none
-# vm: --cpus 16 --timeout 1200
+# vm: --cpus 16 --timeout 600
 # Sixteen CPUs make calls at once, into the smallest buffers and into ample ones.
 # shellcheck source=tests/guest/support/ctl.sh
 . "$TESTS/guest/support/ctl.sh"
