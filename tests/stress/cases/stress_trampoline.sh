@@ -13,5 +13,9 @@ HOOK_OPTIONS='--retval --args vfs_read,vfs_write'
 # shellcheck source=tests/guest/support/main_job.sh
 . "$TESTS/guest/support/main_job.sh"
 
-allow_samples
-main_job
+if [ "$KERNEL" = debug-arm64 ]; then
+	skip 'the main job' 'it records a test module, and this kernel has no BTF for modules'
+else
+	allow_samples
+	main_job
+fi
