@@ -9,6 +9,7 @@
  * may come and go. Run it on a CPU that stays online.
  */
 #include <linux/perf_event.h>
+#include <sys/wait.h>
 
 #include "client.h"
 
@@ -51,6 +52,20 @@ static void begin_period(const struct client *client, unsigned int number, uint6
 		err(1, "PERIOD %u", number);
 }
 
+/* In a child, since the reader's own calls are not recorded. */
+static void make_calls(void)
+{
+	pid_t child = fork();
+
+	if (!child) {
+		for (int i = 0; i < CALLS; i++)
+			getsid(0);
+		_exit(0);
+	}
+	if (child < 0 || waitpid(child, NULL, 0) != child)
+		err(1, "the child");
+}
+
 static void drain(struct client *client, struct census *census)
 {
 	client->tails[LPROF_SIDE_RING].tail = client->control[LPROF_SIDE_RING].head;
@@ -83,8 +98,7 @@ int main(int argc, char **argv)
 		if (number % 3 == 2)
 			begin_period(&client, ~number, offset, SHORT_LEASE_NS);
 		begin_period(&client, number, offset, LPROF_MAX_LEASE_NS);
-		for (int i = 0; i < CALLS; i++)
-			getsid(0);
+		make_calls();
 		hooked_calls += number & 1 ? CALLS : 0;
 		drain(&client, &census);
 	}
