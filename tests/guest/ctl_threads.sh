@@ -12,14 +12,7 @@ set -- -f '*sys_getppid' -b 4M
 lprofctl start "$@" -o t --every 500ms
 equal 'there is one for every two CPUs, and one for signals' \
 	"$(find "/proc/$(reader)/task" -mindepth 1 -maxdepth 1 | wc -l)" 3
-loads=
-for cpu in 0 1 2 3; do
-	taskset -c $cpu ctl-load calls 15000 &
-	loads="$loads $!"
-done
-for load in $loads; do
-	wait "$load"
-done
+call_at_once 15000
 until [ "$(echo t.000002-*)" != 't.000002-*' ]; do
 	sleep 0.1
 done

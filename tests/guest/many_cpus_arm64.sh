@@ -11,16 +11,10 @@ CALLS=10000
 
 # call_everywhere TITLE: also prints how long that took.
 call_everywhere() {
-	local cpu callers='' begin end
+	local begin end
 
 	read -r begin _ </proc/uptime
-	for cpu in $(seq 0 15); do
-		taskset -c "$cpu" ctl-load calls $CALLS &
-		callers="$callers $!"
-	done
-	for cpu in $callers; do
-		wait "$cpu"
-	done
+	call_at_once $CALLS
 	read -r end _ </proc/uptime
 	echo "# $1: $(awk "BEGIN { print $end - $begin }") s"
 }

@@ -54,6 +54,19 @@ refused() {
 	is_pristine || clean "after $title"
 }
 
+# call_at_once COUNT: every CPU calls getppid() so often.
+call_at_once() {
+	local cpu callers=''
+
+	for cpu in $(seq 0 $(($(nproc) - 1))); do
+		taskset -c "$cpu" ctl-load calls "$1" &
+		callers="$callers $!"
+	done
+	for cpu in $callers; do
+		wait "$cpu"
+	done
+}
+
 # report FILTER [OPTION...]: applies a jq filter to the report of trace.bin.
 report() {
 	local filter="$1"

@@ -7,18 +7,6 @@
 CALLS=5000
 set -- -f "$FILTER,*sys_getppid"
 
-call_everywhere() {
-	local cpu callers=''
-
-	for cpu in $(seq 0 $(($(nproc) - 1))); do
-		taskset -c "$cpu" ctl-load calls $CALLS &
-		callers="$callers $!"
-	done
-	for cpu in $callers; do
-		wait "$cpu"
-	done
-}
-
 # snapshot FILE: one may be refused while another is being taken.
 snapshot() {
 	lprofctl snapshot -o "$1" 2>"$1.said" || {
@@ -36,7 +24,7 @@ rounds=$(scaled 200 5)
 quietly lprofctl start "$@" -b 8M -o part --every 1s --then /usr/bin/true
 at_least 'the reader has several threads' "$(find "/proc/$(reader)/task" -mindepth 1 -maxdepth 1 | wc -l)" 3
 for _ in $(seq "$rounds"); do
-	call_everywhere
+	call_at_once $CALLS
 	sleep 1
 done
 lprofctl stop
@@ -48,7 +36,7 @@ rm part.*
 
 seconds=$(scaled 200 10)
 quietly lprofctl start "$@" -b 256k --mode ring
-repeat call_everywhere
+repeat call_at_once $CALLS
 repeat snapshot one.bin
 repeat snapshot other.bin
 sleep "$seconds"
