@@ -74,7 +74,10 @@ within 'and finds the loop too' \
 
 # So many samples meet each instruction of the hooks, where the ORC unwinder can go astray.
 if [ "$(uname -m)" = x86_64 ]; then
-	lprofctl record --mode fill -b 128M --sample 19997 -- syscalls getppid 36000 >/dev/null
+	# On 5.10, getppid() has far fewer hooked calls.
+	turns=36000
+	[ "${KERNEL%%.*}" != 5 ] || turns=140000
+	lprofctl record --mode fill -b 128M --sample 19997 -- syscalls getppid $turns >/dev/null
 	at_least 'samples land in the hooks' "$(lprof-post --format json trace.bin | jq .quality.tracer_samples)" 5000
 	lacks 'and the kernel has no complaint' "$(dmesg)" 'wrong direction'
 fi

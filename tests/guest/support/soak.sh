@@ -8,7 +8,7 @@ seconds=$(scaled 600 10)
 load_module
 
 # Minutes of records would not fit in the guest, so the last stretch alone goes to a file.
-quietly lprofctl start -b 8M -o /dev/null
+quietly lprofctl start -b "${SOAK_BUFFER:-8M}" -o /dev/null
 stress-ng --quiet --timeout "$seconds" --switch 1 --fork 1 --pipe 1 --mmap 1 --mmap-bytes 4M \
 	--timer 1 --timer-freq 100 --signal 1 --futex 1 --dentry 1 --pthread 1 --pthread-max 16
 check "it is still recording after $seconds s" in_state recording

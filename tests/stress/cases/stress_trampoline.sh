@@ -6,6 +6,9 @@
 
 # shellcheck disable=SC2034 # trampoline.sh reads it
 HOOK_OPTIONS='--retval --args vfs_read,vfs_write'
+# This hook fills a buffer about four times as fast, so this one lasts as long as the plain soak's.
+# shellcheck disable=SC2034 # soak.sh reads it
+SOAK_BUFFER=32M
 # shellcheck source=tests/guest/support/trampoline.sh
 . "$TESTS/guest/support/trampoline.sh"
 # shellcheck source=tests/guest/support/soak.sh
