@@ -53,7 +53,7 @@ for event in $EVENTS; do
 	set -- "$@" -t "${event%/*}:${event#*/}"
 	echo 1 >"$TRACEFS/events/$event/enable"
 done
-echo 0 >$TRACEFS/options/hash-ptr
+[ "${KERNEL%%.*}" = 5 ] || echo 0 >$TRACEFS/options/hash-ptr
 ip link set lo up
 lprofctl record "$@" -- sh -c 'echo x >file; nc 127.0.0.1 9; nc 127.0.0.1 9; sleep 0.01' 2>/dev/null
 echo 0 >$TRACEFS/events/enable
@@ -69,11 +69,15 @@ report '.log[] | "\(.event | sub(".*:"; "")): \(.text)"' --view log | normalise 
 for event in kmalloc kfree_skb sched_switch hrtimer_start sys_enter_openat; do
 	matches "$event was hit" "$(cat ours)" "^$event: "
 done
-# Linux 6.1 prints nothing for an event's first flags or symbolic value.
-grep -q 'gfp_flags= ' theirs ||
-	equal 'every event reads as it does in tracefs' "[$(grep -vxFf theirs ours | head -5)]" '[]'
-matches 'drop reasons are keys' "$(keys --by reason)" 'NO_SOCKET=2'
-matches 'so are flags' "$(keys --by gfp_flags)" 'GFP_KERNEL[|=]'
+if [ "${KERNEL%%.*}" = 5 ]; then
+	skip 'the text of events, and drop reasons' 'tracefs hashes all pointers here, and drops have no reason'
+else
+	# Linux 6.1 prints nothing for an event's first flags or symbolic value.
+	grep -q 'gfp_flags= ' theirs ||
+		equal 'every event reads as it does in tracefs' "[$(grep -vxFf theirs ours | head -5)]" '[]'
+	matches 'drop reasons are keys' "$(keys --by reason)" 'NO_SOCKET=2'
+fi
+matches 'flags are keys' "$(keys --by gfp_flags)" 'GFP_KERNEL[|=]'
 matches 'and symbols' "$(keys --by call_site)" '[a-z_]+\+0x[0-9a-f]+='
 
 set -- --no-calls -b 1M
