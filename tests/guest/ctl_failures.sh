@@ -8,8 +8,9 @@
 load_module
 set -- -f '*sys_getppid' -b 256k
 
+# Calibration and symbols come first, and take about half of this.
 has_grown() {
-	[ "$(stat -c %s trace.bin)" -gt 20000 ]
+	[ "$(stat -c %s trace.bin)" -gt 60000 ]
 }
 
 lprofctl start "$@"
@@ -41,7 +42,7 @@ lprofctl start "$@" -o stalled 5>&-
 head -c 1000000 /dev/zero | tr '\0' x >stalled 5>&- &
 filler=$!
 ctl-load calls 50000
-eventually grep -q pipe_write "/proc/$(reader)/wchan"
+eventually grep -q pipe_write "/proc/$(reader)/stack"
 kill -TERM "$(reader)"
 check 'a signal unhooks the kernel while the reader is stuck in a write' eventually is_unhooked
 kill $filler
