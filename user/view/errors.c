@@ -32,6 +32,7 @@ struct chain {
 	const char *syscall; /* that has returned it, or NULL */
 	bool selected; /* a selected call has */
 	uint32_t depth; /* of the last call that has */
+	bool in_hand; /* as an ERR_PTR(), and no other call has returned since */
 };
 
 /* A task's chains that its open calls may yet continue, outermost first. */
@@ -85,6 +86,22 @@ static struct chain take_callees(struct errors *errors, chain_vec *open,
 	return continued;
 }
 
+/*
+ * A call with no callees that returns the error of the ERR_PTR() just before it has been handed that
+ * pointer, as link_path_walk() is. It continues that chain.
+ */
+static struct chain take_handed(chain_vec *open, const struct observed_call *call, int error)
+{
+	struct chain *last = open->len ? vec_last(open) : NULL;
+	bool handed = last && last->in_hand && last->depth == call->depth && last->error == error &&
+		      call->values && call->values->prototype &&
+		      call->values->prototype->result.kind == LPROF_VALUE_SIGNED;
+
+	if (last)
+		last->in_hand = false;
+	return handed ? open->data[--open->len] : (struct chain){ 0 };
+}
+
 /* It takes the place of an earlier sibling's with the same error. */
 static void keep_open(struct errors *errors, chain_vec *open, struct chain chain)
 {
@@ -93,7 +110,8 @@ static void keep_open(struct errors *errors, chain_vec *open, struct chain chain
 			continue;
 		if (chain.end || !open->data[i].end) {
 			errors_count(errors, open->data[i]);
-			open->data[i] = chain;
+			open->data[i] = *vec_last(open);
+			*vec_last(open) = chain;
 		}
 		return;
 	}
@@ -117,7 +135,9 @@ static int errors_completed(void *context, const struct observed_call *call)
 		open = call->at.task->data = calloc(1, sizeof(*open));
 	if (!open)
 		return error ? VIEW_NO_MEMORY : 0;
-	chain = take_callees(errors, open, call);
+	chain = take_handed(open, call, error);
+	if (!chain.error)
+		chain = take_callees(errors, open, call);
 	if (!chain.error)
 		chain.error = error;
 	if (chain.error && !chain.origin && has_typed_result(call->values)) {
@@ -134,6 +154,8 @@ static int errors_completed(void *context, const struct observed_call *call)
 	}
 	chain.selected |= call->selected;
 	chain.depth = call->depth;
+	chain.in_hand = error && has_typed_result(call->values) &&
+			call->values->prototype->result.kind == LPROF_VALUE_POINTER;
 	if (chain.error && call->depth)
 		keep_open(errors, open, chain);
 	else if (chain.error)
