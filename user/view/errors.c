@@ -86,6 +86,11 @@ static struct chain take_callees(struct errors *errors, chain_vec *open,
 	return continued;
 }
 
+static unsigned int result_kind(const struct call_values *values)
+{
+	return values && values->prototype ? values->prototype->result.kind : LPROF_VALUE_UNTYPED;
+}
+
 /*
  * A call with no callees that returns the error of the ERR_PTR() just before it has been handed that
  * pointer, as link_path_walk() is. It continues that chain.
@@ -94,8 +99,7 @@ static struct chain take_handed(chain_vec *open, const struct observed_call *cal
 {
 	struct chain *last = open->len ? vec_last(open) : NULL;
 	bool handed = last && last->in_hand && last->depth == call->depth && last->error == error &&
-		      call->values && call->values->prototype &&
-		      call->values->prototype->result.kind == LPROF_VALUE_SIGNED;
+		      result_kind(call->values) == LPROF_VALUE_SIGNED;
 
 	if (last)
 		last->in_hand = false;
@@ -118,11 +122,6 @@ static void keep_open(struct errors *errors, chain_vec *open, struct chain chain
 	errors->out_of_memory |= !vec_add(open, chain);
 }
 
-static bool has_typed_result(const struct call_values *values)
-{
-	return values && values->prototype && values->prototype->result.kind != LPROF_VALUE_UNTYPED;
-}
-
 static int errors_completed(void *context, const struct observed_call *call)
 {
 	const struct profile_function *function = call->function;
@@ -140,7 +139,7 @@ static int errors_completed(void *context, const struct observed_call *call)
 		chain = take_callees(errors, open, call);
 	if (!chain.error)
 		chain.error = error;
-	if (chain.error && !chain.origin && has_typed_result(call->values)) {
+	if (chain.error && !chain.origin && result_kind(call->values) != LPROF_VALUE_UNTYPED) {
 		chain.origin = function;
 		chain.path = call->backtrace;
 	} else if (chain.error && !chain.origin && !chain.untyped) {
@@ -154,8 +153,7 @@ static int errors_completed(void *context, const struct observed_call *call)
 	}
 	chain.selected |= call->selected;
 	chain.depth = call->depth;
-	chain.in_hand = error && has_typed_result(call->values) &&
-			call->values->prototype->result.kind == LPROF_VALUE_POINTER;
+	chain.in_hand = error && result_kind(call->values) == LPROF_VALUE_POINTER;
 	if (chain.error && call->depth)
 		keep_open(errors, open, chain);
 	else if (chain.error)
