@@ -38,28 +38,36 @@ fetch_compiler() {
 	ln -s "$5/usr/bin/$(triplet "$2")-as" "$(dirname "$5"/usr/libexec/gcc*/*/*/cc1)/as"
 }
 
+# kernel_suite NAME: the release of Debian that has this stock kernel.
+kernel_suite() {
+	case $1 in
+	5.*) echo bullseye ;;
+	6.*) echo bookworm ;;
+	*) echo trixie ;;
+	esac
+}
+
 # fetch_kernel NAME DIR
 fetch_kernel() {
-	local series=${1%%-*} flavour=${1#*-} arch=${1##*-} suite=bookworm release needs kbuild image
+	local series=${1%%-*} flavour=${1#*-} arch=${1##*-} suite release needs kbuild image
 
-	[[ $series != 5.* ]] || suite=bullseye
-	[[ $series != 7.* ]] || suite=trixie
-	release=$(apt_run $suite "$arch" apt-cache pkgnames "linux-headers-$series." |
+	suite=$(kernel_suite "$1")
+	release=$(apt_run "$suite" "$arch" apt-cache pkgnames "linux-headers-$series." |
 		sed -nE "s/^linux-headers-([0-9.]+[-+][a-z]*[0-9]+-$flavour)$/\1/p" | sort -V | tail -n 1)
 	[[ $release ]] || die "Debian $suite no longer has kernel $1; update ${BASH_SOURCE[0]}"
 	note "fetching Linux $release into $2"
 
-	needs=$(apt_depends $suite "$arch" "linux-headers-$release")
+	needs=$(apt_depends "$suite" "$arch" "linux-headers-$release")
 	kbuild=$(grep '^linux-kbuild-' <<<"$needs")
 	image=("linux-image-$release-unsigned")
 	[[ $suite != trixie ]] || image=(linux-{base,binary-unsigned,modules}-"$release")
-	apt_unpack $suite "$arch" "$2" "${image[@]}" "linux-headers-$release" \
+	apt_unpack "$suite" "$arch" "$2" "${image[@]}" "linux-headers-$release" \
 		"$(grep -e -common <<<"$needs")"
-	apt_unpack $suite "$(dpkg --print-architecture)" "$2" "$kbuild"
+	apt_unpack "$suite" "$(dpkg --print-architecture)" "$2" "$kbuild"
 	case $suite in
 	# An older suite's programs run with this machine's libraries.
-	bullseye) apt_unpack $suite "$arch" "$2" gcc-10 cpp-10 libgcc-10-dev ;;
-	trixie) fetch_compiler $suite "$arch" "$(grep -o '^gcc-[0-9]*' <<<"$needs")" "$kbuild" "$2" ;;
+	bullseye) apt_unpack "$suite" "$arch" "$2" gcc-10 cpp-10 libgcc-10-dev ;;
+	trixie) fetch_compiler "$suite" "$arch" "$(grep -o '^gcc-[0-9]*' <<<"$needs")" "$kbuild" "$2" ;;
 	esac
 
 	sed -i "s|\([ =]\)/usr/src/|\1$2/usr/src/|" "$2/usr/src/linux-headers-$release/Makefile"
