@@ -70,15 +70,14 @@ refused 'an empty file' 2 '-f: @empty names no function' "$@" -f @empty
 refused 'a module that is not loaded' 2 'no loaded module' "$@" -f :mod:absent
 refused 'a function without a hook' 2 "'memset' matches only code without a hook" "$@" -f memset
 refused 'nothing left' 2 '-n leaves out all' "$@" -f vfs_read -n 'vfs_*'
-case $KERNEL in 5.* | 6.1-*)
+if ! shares_graph; then
 	echo vfs_read >$TRACEFS/set_ftrace_filter
 	echo function_graph >$TRACEFS/current_tracer
 	refuses 'a second graph tracer before 6.11' 1 function_graph lprofctl start "$@" -f vfs_write
 	echo nop >$TRACEFS/current_tracer
 	equal "which leaves the user's filter alone" "$(cat $TRACEFS/set_ftrace_filter)" vfs_read
 	echo >$TRACEFS/set_ftrace_filter
-	;;
-esac
+fi
 true &
 wait $!
 refused 'a dead PID' 1 "-p: there is no process $!" -p "1,$!"

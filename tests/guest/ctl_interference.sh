@@ -55,8 +55,7 @@ equal 'a function that another tracer hooks too is flagged, and no other' \
 	'vfs_read false vfs_write true'
 rmdir $TRACEFS/instances/other
 
-# Before 6.11 there is room for only one user of fgraph.
-case $KERNEL in 5.* | 6.1-*) ;; *)
+if shares_graph; then
 	echo vfs_read >$TRACEFS/set_ftrace_filter
 	lprofctl start -b 32M -n '*sys_getppid'
 	echo function_graph >$TRACEFS/current_tracer
@@ -71,8 +70,7 @@ case $KERNEL in 5.* | 6.1-*) ;; *)
 	equal 'and unrecorded' "$(calls sys_getppid)" 0
 	at_least 'while the rest still is' "$(calls '^__task_pid_nr_ns$')" 100
 	matches 'its visit is stated' "$(report '.caveats[].text')" 'another user of the function graph'
-	;;
-esac
+fi
 clean 'at the end'
 
 # An emulator steals nothing, so these lines stand in for /proc/stat. CPU 1 is not recorded.

@@ -25,6 +25,11 @@ clean() {
 	equal "nothing is left $1" "$(kernel_state)" "$pristine"
 }
 
+# Older kernels have room for one user of the graph hooks, and refuse whichever comes second.
+shares_graph() {
+	! uname -r | grep -qE '^(5|6\.[0-9])\.'
+}
+
 # eventually COMMAND...: tries for a minute.
 eventually() {
 	for _ in $(seq 600); do

@@ -9,11 +9,6 @@
 # Of its aliases, ftrace knows only one.
 getppid=$(grep -m 1 -E '^__(do|x64|arm64)_sys_getppid$' $TRACEFS/available_filter_functions)
 
-# Before 6.10 there is room for one user of the graph hooks, so either side may be refused.
-shares_graph() {
-	! uname -r | grep -qE '^(5|6\.[0-9])\.'
-}
-
 tracer() {
 	echo "$1" >$TRACEFS/current_tracer
 	usleep 300000
