@@ -121,14 +121,42 @@ static int move_to(uint32_t cpu, struct error *err)
 	return 0;
 }
 
-static void time_untraced(struct check *check)
+static int send_times(const struct check *check, int fd)
 {
+	double ns[WORKLOADS];
+
 	workload_warm_up();
+	for (int i = 0; i < WORKLOADS; i++)
+		ns[i] = workload_time(i, &check->files);
+	return write(fd, ns, sizeof(ns)) == sizeof(ns) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+/*
+ * In a child, as the traced work is. The same calls can cost this process something else, if it has
+ * threads or if its parent is outside its PID namespace.
+ */
+static int time_untraced(struct check *check, struct error *err)
+{
+	double ns[WORKLOADS];
+	int times[2];
+	pid_t pid = pipe2(times, O_CLOEXEC) ? -1 : fork();
+	bool whole;
+
+	if (pid < 0)
+		return error_errno(err, errno, "cannot start a process");
+	if (!pid)
+		_exit(send_times(check, times[1]));
+	close(times[1]);
+	whole = read(times[0], ns, sizeof(ns)) == sizeof(ns);
+	close(times[0]);
+	waitpid(pid, NULL, 0);
+	if (!whole)
+		return error_set(err, "the process that times the workloads was killed");
 	for (int i = 0; i < WORKLOADS; i++) {
-		check->rows[i].true_ns = workload_time(i, &check->files);
-		check->rows[i].turns =
-			MAX((unsigned long)(check->loop_ns / check->rows[i].true_ns), LEAST_TURNS);
+		check->rows[i].true_ns = ns[i];
+		check->rows[i].turns = MAX((unsigned long)(check->loop_ns / ns[i]), LEAST_TURNS);
 	}
+	return 0;
 }
 
 static int work(const struct check *check, int device, struct error *err)
@@ -219,9 +247,8 @@ static int measure(struct check *check, struct error *err)
 	int result = 0;
 
 	check->cpu = sched_getcpu();
-	if (move_to(check->cpu, err))
+	if (move_to(check->cpu, err) || time_untraced(check, err))
 		return -1;
-	time_untraced(check);
 	trace = record(check, err);
 	if (!trace)
 		return -1;
