@@ -16,7 +16,7 @@ lprofctl stop
 read -r made longest <paused
 at_most "a busy loop pauses for $longest us at most" "$longest" 4999
 equal "and its $made calls are all there" \
-	"$(calls '^__(arm64|x64)_sys_getppid' --comm reader-load) $(report .lost_records)" "$made 0"
+	"$(calls '^__(arm64|x64|do)_sys_getppid' --comm reader-load) $(report .lost_records)" "$made 0"
 
 # So few records never fill a block, let alone wake the reader.
 lprofctl start -f '*sys_getppid'

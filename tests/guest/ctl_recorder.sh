@@ -85,7 +85,7 @@ spin_until() {
 }
 
 is_armed() {
-	has_files "$1" "$2" && grep -q poll "/proc/$(reader)/wchan"
+	has_files "$1" "$2" && grep -q poll "/proc/$(reader)/stack"
 }
 
 mkdir fired

@@ -100,7 +100,11 @@ jam() {
 }
 
 jam "$@" --count 3 -b 1M
-ctl-load calls 100000
+# Together they overfill the buffer. One alone fits, as a guest's CPUs may run by turns.
+for _ in 1 2 3 4 5; do
+	ctl-load calls 20000
+	sleep 0.4
+done
 exec 4<go 3<&-
 cat <&4 >top.json &
 exec 4<&-

@@ -8,7 +8,7 @@
 
 load_module
 set -- -b 32M -f '*sys_getppid,*sys_read,*sys_write,vfs_*,__task_pid_nr_ns,do_nanosleep'
-load='ctl-load calls 40000; dd if=/dev/zero of=/dev/null count=15000; usleep 100000'
+load='ctl-load calls 60000; dd if=/dev/zero of=/dev/null count=15000; usleep 100000'
 
 lprofctl record "$@" -- sh -c "$load"
 lprof-post --calibrate --format json trace.bin >file.json
@@ -22,7 +22,7 @@ equal 'calibrated, and whole' "$(reports 'map([.calibrated, .lost_records]) | un
 equal "and have every member of the flat view's document" \
 	"$(reports '(.[0] | keys) - ["interval"] | tojson')" "$(reports '.[0] | keys | tojson' file.json)"
 # The shell asks for its parent once.
-equal 'the calls add up to the load' "$(reports 'sum("sys_getppid"; .calls)')" 40001
+equal 'the calls add up to the load' "$(reports 'sum("sys_getppid"; .calls)')" 60001
 # How many interrupts come is not up to the load.
 counts='[.[].functions[] | select(.name | test("^irq_") | not)] |
 	group_by(.name) | map([.[0].name, (map(.calls) | add)]) | tojson'

@@ -32,7 +32,7 @@ matches 'a waker on a CPU that is not recorded is known' \
 lprofctl start -f '*pipe_read' -f schedule
 cat 3<>pipe pipe &
 hung=$!
-until grep -q pipe_read /proc/$hung/wchan; do
+until grep -q pipe_read /proc/$hung/stack; do
 	usleep 10000
 done
 usleep 300000
