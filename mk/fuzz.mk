@@ -18,7 +18,7 @@ $(foreach tool,$(TOOLS),$(eval $(call archive_rule,$(O)/asan,user/$(tool))))
 fuzz_tool = $(call archives,$(O)/asan,user/$(1) $($(1).libraries))
 $(O)/fuzzers/ctl_options: $(call fuzz_tool,lprofctl)
 $(O)/fuzzers/post_options: $(call fuzz_tool,lprof-post)
-$(O)/fuzzers/program: $(call archives,$(O)/asan,user/probes user/unwind user/trace user/base)
+$(O)/fuzzers/program: $(call archives,$(O)/asan,user/probes user/btf user/unwind user/trace user/base)
 $(O)/fuzzers/classifier: $(call archives,$(O)/asan,user/btf user/trace user/base)
 $(O)/fuzzers/trace $(O)/fuzzers/text: $(call archives,$(O)/asan,$(lprof-post.libraries))
 

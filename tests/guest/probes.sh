@@ -47,8 +47,10 @@ lprofctl record "$@" -t "usdt:$program:shop:begin(arg1=string) if arg1 ~ \"read 
 	-t 'raw_syscalls:sys_enter if id < 0' -- probed 30
 equal 'a filter in the kernel' "$(keys --by arg2) $(report '.totals | length' --view events)" '1=8 2=10 1'
 
-EVENTS='kmem/kmalloc skb/kfree_skb sched/sched_switch filemap/mm_filemap_add_to_page_cache
-	syscalls/sys_enter_openat timer/hrtimer_start writeback/writeback_mark_inode_dirty'
+# From Linux 7 on, tracefs prints a system call's arguments in decimal, whatever its format says.
+[ "${KERNEL%%.*}" -lt 7 ] && syscall=openat || syscall=socket
+EVENTS="kmem/kmalloc skb/kfree_skb sched/sched_switch filemap/mm_filemap_add_to_page_cache
+	syscalls/sys_enter_$syscall timer/hrtimer_start writeback/writeback_mark_inode_dirty"
 for event in $EVENTS; do
 	set -- "$@" -t "${event%/*}:${event#*/}"
 	echo 1 >"$TRACEFS/events/$event/enable"
@@ -58,15 +60,14 @@ ip link set lo up
 lprofctl record "$@" -- sh -c 'echo x >file; nc 127.0.0.1 9; nc 127.0.0.1 9; sleep 0.01' 2>/dev/null
 echo 0 >$TRACEFS/events/enable
 
-# The kernel pads pointers, and knows the sizes of symbols and their modules. It does not export the
-# values of a timer's modes.
+# The kernel pads pointers, and knows the sizes of symbols and their modules.
 normalise() {
-	sed -E 's#/0x[0-9a-f]+##g; s/ \[[a-z_0-9]+\]//g; s/ mode=[^ ]*//
+	sed -E 's#/0x[0-9a-f]+##g; s/ \[[a-z_0-9]+\]//g
 		s/\(nil\)/0/g; s/0x//g; s/\b0+([0-9a-f])/\1/g' | sort -u
 }
-sed -nE 's/^.*[0-9]+[.][0-9]{6}: //; T; s/^sys_openat\((.*)\)$/sys_enter_openat: \1/; p' $TRACEFS/trace | normalise >theirs
+sed -nE 's/^.*[0-9]+[.][0-9]{6}: //; T; s/^sys_([a-z]+)\((.*)\)$/sys_enter_\1: \2/; p' $TRACEFS/trace | normalise >theirs
 report '.log[] | "\(.event | sub(".*:"; "")): \(.text)"' --view log | normalise >ours
-for event in kmalloc kfree_skb sched_switch hrtimer_start sys_enter_openat; do
+for event in kmalloc kfree_skb sched_switch hrtimer_start sys_enter_$syscall; do
 	matches "$event was hit" "$(cat ours)" "^$event: "
 done
 if [ "${KERNEL%%.*}" = 5 ]; then

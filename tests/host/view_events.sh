@@ -88,3 +88,13 @@ END
 equal 'a format that libtraceevent cannot run costs only its own words' \
 	"$(lprof-post --view log --format json broken.bin 2>&1 | jq -c '[.log[6:][].text]')" \
 	'["a=0","a=0","a=0","a=NONE b=5","a=0","a=1"]'
+
+mktrace >unknown.bin <<'END'
+print fs:dirty "state=%s queue=%s", __print_flags(REC->state, "|", {I_SYNC, "I_SYNC"}, { 4, "{I_NEW, new}" }), __print_symbolic(REC->queue, { HI_SOFTIRQ, "HI" }, { NET_RX_SOFTIRQ, "NET_RX" })
+task 7 server
+event fs:dirty state=0 queue=3
+event fs:dirty state=5 queue=0
+END
+equal 'a flag whose value the format leaves out is never guessed' \
+	"$(lprof-post --view log --format json unknown.bin | jq -c '[.log[].text]')" \
+	'["state= queue=NET_RX","state={I_NEW, new}|0x1 queue=HI"]'

@@ -120,13 +120,22 @@ static int check_repeat(const struct adding *adding, size_t index, bool same_fie
 	return -1;
 }
 
+static char *read_format(struct events *events, const char *group, const char *name)
+{
+	char *text = tracefs_event_file_read(NULL, group, name, "format", NULL);
+	char *resolved = text ? enumerators_resolve(&events->enumerators, text) : NULL;
+
+	free(text);
+	return resolved;
+}
+
 /* tracefs has the event as @group and @name. The trace calls it @system and @title. */
 static int add_event(const struct adding *adding, const char *group, const char *name,
 		     const char *system, const char *title, struct error *err)
 {
-	char *text = tracefs_event_file_read(NULL, group, name, "format", NULL);
-	const char *id = text ? strstr(text, "\nID: ") : NULL, *filter = adding->spec.filter;
 	struct events *events = adding->events;
+	char *text = read_format(events, group, name);
+	const char *id = text ? strstr(text, "\nID: ") : NULL, *filter = adding->spec.filter;
 	struct trace_event_format format = { 0 };
 
 	if (id) {
@@ -286,6 +295,7 @@ int events_add(struct events *events, const char *pattern, struct error *err)
 void events_free(struct events *events)
 {
 	uprobes_free(&events->uprobes);
+	enumerators_free(&events->enumerators);
 	vec_free(&events->ids);
 	vec_free(&events->filters);
 	vec_free(&events->formats);

@@ -5,6 +5,7 @@
 
 #include "base/map.h"
 #include "base/vec.h"
+#include "btf/enumerators.h"
 #include "probes/uprobes.h"
 #include "trace/info.h"
 
@@ -17,6 +18,7 @@ struct events {
 	VEC(struct trace_event_format) formats;
 	name_vec warnings;
 
+	struct enumerators enumerators;
 	struct uprobes uprobes;
 	struct strmap numbers; /* a uprobe event's name and types, to its index plus 1 */
 	struct strmap sites; /* those that have a uprobe already, to the same */

@@ -9,7 +9,6 @@
 #include "base/glob.h"
 #include "base/suggest.h"
 #include "base/text.h"
-#include "replay/print_format.h"
 
 #define EVENT_NAME_BYTES 128
 #define PROBE_MOST_FIELDS 130
@@ -50,8 +49,8 @@ struct tep_event *event_layout(struct event_table *table, struct event *event)
 	if (event->parsed)
 		return event->layout;
 	event->parsed = true;
-	print = strstr(text, PRINT_FORMAT_LABEL) ?: strchr(text, '\0');
-	length = asprintf(&fields, "name: event%.*s" PRINT_FORMAT_LABEL "\"\"\n",
+	print = strstr(text, TRACE_PRINT_FORMAT_LABEL) ?: strchr(text, '\0');
+	length = asprintf(&fields, "name: event%.*s" TRACE_PRINT_FORMAT_LABEL "\"\"\n",
 			  (int)(print - text), text);
 	if (length < 0) {
 		table->out_of_memory = true;

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/source.h"
 #include "base/text.h"
 
 struct piece {
@@ -35,16 +36,6 @@ static bool piece_has(struct piece piece, const char *text)
 	return memmem(piece.start, piece_length(piece), text, strlen(text));
 }
 
-/* From a quotation mark to its partner, or to the last character. */
-static const char *skip_quoted(const char *text)
-{
-	char mark = *text;
-
-	while (text[1] && *++text != mark)
-		text += *text == '\\' && text[1];
-	return text;
-}
-
 /* From the comma before an argument to the one after it, or to the end. */
 static const char *skip_argument(const char *text)
 {
@@ -52,7 +43,7 @@ static const char *skip_argument(const char *text)
 
 	for (text += *text == ','; *text && (depth > 0 || *text != ','); text++) {
 		if (*text == '"' || *text == '\'')
-			text = skip_quoted(text);
+			text = source_skip_quoted(text);
 		else
 			depth += !!strchr("([{", *text) - !!strchr(")]}", *text);
 	}
@@ -84,15 +75,6 @@ static bool conversion_next(struct conversion *conversion, const char *end)
 	return true;
 }
 
-static size_t name_length(const char *text)
-{
-	size_t length = 0;
-
-	while (isalnum((unsigned char)text[length]) || text[length] == '_')
-		length++;
-	return length;
-}
-
 /* A field is read as REC->name, or as in __get_str(name). */
 static bool reads_only(struct piece arguments, const char *field)
 {
@@ -102,14 +84,14 @@ static bool reads_only(struct piece arguments, const char *field)
 		const char *name;
 
 		if (*text == '"')
-			text = skip_quoted(text);
+			text = source_skip_quoted(text);
 		if (text_starts_with(text, "REC->"))
 			name = text + strlen("REC->");
-		else if (text_starts_with(text, "__get_") && text[name_length(text)] == '(')
-			name = text + name_length(text) + 1;
+		else if (text_starts_with(text, "__get_") && text[source_name_length(text)] == '(')
+			name = text + source_name_length(text) + 1;
 		else
 			continue;
-		if (name_length(name) != strlen(field) || !text_starts_with(name, field))
+		if (source_name_length(name) != strlen(field) || !text_starts_with(name, field))
 			return false;
 		reads = true;
 	}
@@ -126,7 +108,7 @@ static unsigned int merit_of(const struct conversion *conversion, const char *fi
 
 static struct run find_best_run(const char *print, const char *field)
 {
-	const char *end = skip_quoted(print);
+	const char *end = source_skip_quoted(print);
 	struct conversion conversion = { .spec.end = print + 1, .arguments.end = end + 1 };
 	struct run best = { 0 }, run = { 0 };
 
@@ -163,4 +145,35 @@ char *print_format_of_field(const char *print, const char *field)
 		     run.arguments.start) < 0)
 		return NULL;
 	return part;
+}
+
+/* In "{ NAME, ...", writes a 0 over the name. */
+static void zero_lone_name(char *text)
+{
+	char *name = text + strspn(text, " ");
+	size_t length = source_name_length(name);
+
+	if (!length || isdigit((unsigned char)*name) ||
+	    name[length + strspn(name + length, " ")] != ',')
+		return;
+	memset(name, ' ', length);
+	*name = '0';
+}
+
+void print_format_drop_unknown_flags(char *print)
+{
+	int depth = 0; /* of parentheses, from the name of the call on */
+	bool inside = false;
+
+	for (char *text = print; *text; text += source_token_length(text)) {
+		inside = inside || text_starts_with(text, "__print_flags(");
+		if (!inside)
+			continue;
+		if (*text == '{')
+			zero_lone_name(text + 1);
+		else if (*text == '(')
+			depth++;
+		else if (*text == ')')
+			inside = --depth > 0;
+	}
 }

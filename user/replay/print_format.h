@@ -8,10 +8,12 @@
 #ifndef LPROF_REPLAY_PRINT_FORMAT_H
 #define LPROF_REPLAY_PRINT_FORMAT_H
 
-/* Where an event's format has it, up to the end. */
-#define PRINT_FORMAT_LABEL "\nprint fmt: "
-
 /* For free(). NULL if no part prints just that field, or if it would be a plain decimal number. */
 char *print_format_of_field(const char *print, const char *field);
+/*
+ * Takes the flags whose values are only names out of each __print_flags(). libtraceevent would print
+ * the first of them where no flag is set.
+ */
+void print_format_drop_unknown_flags(char *print);
 
 #endif

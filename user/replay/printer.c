@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "replay/print_format.h"
+#include "trace/info.h"
 
 #define NAME_BYTES 128
 /* Several times the longest of the kernel's. The time that an event takes grows with it. */
@@ -40,7 +41,8 @@ static char *find_symbol(void *context, unsigned long long *address, char **modu
 /* Each has a handle of its own, since a handle tells its events apart only by a record's id. */
 static struct tep_event *parse(struct event_printer *printer, const char *format, const char *field)
 {
-	const char *print = strstr(format, PRINT_FORMAT_LABEL), *fields = strchr(format, '\n');
+	const char *print = strstr(format, TRACE_PRINT_FORMAT_LABEL),
+		   *fields = strchr(format, '\n');
 	struct tep_event *event = NULL;
 	struct tep_handle *tep;
 	const char *program;
@@ -48,12 +50,13 @@ static struct tep_event *parse(struct event_printer *printer, const char *format
 
 	if (!print || strlen(print) > MOST_PRINT_BYTES)
 		return NULL;
-	print += strlen(PRINT_FORMAT_LABEL);
+	print += strlen(TRACE_PRINT_FORMAT_LABEL);
 	program = *field ? print_format_of_field(print, field) : print;
 	tep = program ? tep_alloc() : NULL;
 	if (!tep ||
 	    asprintf(&text, "name: event%.*s%s", (int)(print - fields), fields, program) < 0)
 		return NULL;
+	print_format_drop_unknown_flags(strstr(text, TRACE_PRINT_FORMAT_LABEL));
 	tep_set_long_size(tep, sizeof(uint64_t));
 	tep_set_function_resolver(tep, find_symbol, printer);
 	return tep_parse_format(tep, &event, text, strlen(text), "lprof") ? NULL : event;

@@ -60,10 +60,13 @@ struct trace_info {
 	const uint32_t *cpus;
 };
 
+/* Where an event's format has the arguments of its printf(), up to the end. */
+#define TRACE_PRINT_FORMAT_LABEL "\nprint fmt: "
+
 struct trace_event_format {
 	uint32_t id;
 	const char *system;
-	const char *text; /* tracefs's "format" file, as it is */
+	const char *text; /* tracefs's "format" file, perhaps with enumerators made numbers */
 };
 
 struct trace_cpu_summary {
