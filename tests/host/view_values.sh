@@ -112,6 +112,31 @@ equal 'a function without types is no origin, but is named beside it' \
 equal 'by its path' "$(ask '.errors[0].path' --view errors values.bin)" '["__x64_sys_open","lookup","untyped","find"]'
 equal '--function keeps the errors that it returned' \
 	"$(ask '[.errors[] | [.error, .origin]]' --view errors -f lookup values.bin)" '[["ENOENT","find"]]'
+mktrace >handed.bin <<'END'
+retvals
+task 7 cat
+prototype start pointer
+prototype walk int
+prototype other int
+repeat 2
+	enter openat
+		returns -2
+		call start 1
+		returns -2
+		call walk 1
+	leave openat
+end
+enter openat
+	returns -2
+	call start 1
+	call other 1
+	returns -2
+	call walk 1
+leave openat
+END
+equal 'an ERR_PTR() is handed to the very next call, and to no later one' \
+	"$(lprof-post --view errors --format json handed.bin | jq -c '[.errors[] | [.count, .origin, .returned_by]]')" \
+	'[[2,"start","walk"],[1,"start","start"],[1,"walk","walk"]]'
 equal 'errors merge over traces' "$(ask '.errors[0].count' --view errors values.bin values.bin)" 8
 
 refuses 'an unknown argument' 2 "cuont.*did you mean count" lprof-post -f vfs_read --by cuont values.bin
