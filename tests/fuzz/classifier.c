@@ -1,10 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Fuzzes what the classifier reads: machine code, types and ELF headers. The first byte says which. */
+/*
+ * Fuzzes what lprofctl reads from the kernel: machine code, types, ELF headers and the formats of
+ * events. The first byte says which.
+ */
 #include <bpf/btf.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "btf/describe.h"
+#include "btf/enumerators.h"
 #include "btf/kcore.h"
 #include "btf/reach.h"
 #include "tests/fuzz/support/fuzz.h"
@@ -125,10 +130,25 @@ static void fuzz_elf(const uint8_t *data, size_t size)
 	close(fd);
 }
 
+/* One name is known, and its value is as long as it is. */
+static void fuzz_format(struct cursor input)
+{
+	struct enumerators enumerators = { .loaded = true };
+	char *text = arena_strndup(&enumerators.arena, (const char *)input.next, input.left);
+	char *format = arena_printf(&enumerators.arena, TRACE_PRINT_FORMAT_LABEL "%s", text);
+	char *resolved;
+
+	strmap_insert(&enumerators.values, "A", NULL)->pointer = "1";
+	resolved = enumerators_resolve(&enumerators, format);
+	fuzz_require(resolved && strlen(resolved) == strlen(format));
+	free(resolved);
+	enumerators_free(&enumerators);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct cursor input = cursor_over(data, size);
-	int what = next_below(&input, 5);
+	int what = next_below(&input, 6);
 
 	if (input.failed)
 		return 0;
@@ -136,7 +156,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		fuzz_code(what ? &isa_arm64 : &isa_x86_64, input.next, input.left);
 	else if (what < 4)
 		fuzz_types(what % 2 ? EM_AARCH64 : EM_X86_64, input);
-	else
+	else if (what == 4)
 		fuzz_elf(input.next, input.left);
+	else
+		fuzz_format(input);
 	return 0;
 }
