@@ -52,6 +52,8 @@ static const struct quality_count {
 	{ COUNT(unnamed_frames), CAVEAT_WARNING, "calls of addresses without a symbol" },
 	{ COUNT(excess_frames), CAVEAT_WARNING,
 	  "calls past the limit of functions, which are filed under [unknown]" },
+	{ COUNT(excess_user_frames), CAVEAT_WARNING,
+	  "user frames past the limit of functions, which are named [unknown]" },
 	{ COUNT(forgotten_tasks), CAVEAT_WARNING,
 	  "tasks ended early at the limit of live tasks, whose open calls are incomplete" },
 	{ COUNT(pathless_calls), CAVEAT_WARNING,

@@ -8,7 +8,8 @@
 
 #include "replay/function.h"
 
-#define BACKTRACES_MOST (1U << 20) /* further ones lack their innermost calls */
+/* Further ones are their innermost call alone, under [too many paths]. */
+#define BACKTRACES_MOST (1U << 20)
 
 struct backtrace {
 	const struct backtrace *caller;
@@ -29,7 +30,14 @@ struct backtraces {
 void backtraces_release(struct backtraces *table);
 
 /* Finds or adds the backtrace in which @caller has called @function. */
-const struct backtrace *backtrace_extend(struct backtraces *table, const struct backtrace *caller,
+const struct backtrace *backtrace_extend(struct backtraces *table,
+					 const struct function_table *functions,
+					 const struct backtrace *caller,
 					 const struct function *function);
+
+static inline uint32_t backtrace_id(const struct backtrace *backtrace)
+{
+	return backtrace ? backtrace->id : 0;
+}
 
 #endif

@@ -39,6 +39,7 @@ static uint32_t depth_below(const struct task *task, const struct frame *end)
 static const struct backtrace *backtrace_above(struct engine *engine, const struct task *task,
 					       const struct frame *base)
 {
+	const struct function_table *functions = engine->config.functions;
 	struct backtraces *table = engine->config.backtraces;
 	const struct backtrace *backtrace = NULL;
 
@@ -49,11 +50,10 @@ static const struct backtrace *backtrace_above(struct engine *engine, const stru
 		backtrace = task->user_stack;
 	for (const struct frame *frame = base + 1; frame <= task->top; frame++) {
 		if (!(frame->flags & FRAME_TRACER))
-			backtrace = backtrace_extend(table, backtrace,
-						     frame->flags & FRAME_BASE ?
-							     function_root(engine->config.functions,
-									   frame->level) :
-							     frame->path->function);
+			backtrace = backtrace_extend(
+				table, functions, backtrace,
+				frame->flags & FRAME_BASE ? function_root(functions, frame->level) :
+							    frame->path->function);
 	}
 	if (table->failed)
 		engine_no_memory(engine);

@@ -25,6 +25,7 @@ struct quality {
 	uint64_t shared_sites; /* called functions whose hook site is shared */
 	uint64_t unnamed_frames; /* calls of addresses that no symbol covers */
 	uint64_t excess_frames; /* calls of functions beyond the limit, filed under [unknown] */
+	uint64_t excess_user_frames; /* likewise, among the different frames of user stacks */
 	uint64_t forgotten_tasks; /* ended early, at the limit of live tasks */
 	uint64_t pathless_calls; /* filed under [too many paths] */
 	uint64_t unpriced_hooks; /* hook runs of a kind that no calibration batch measured */

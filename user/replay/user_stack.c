@@ -37,13 +37,16 @@ int user_stack_add_frame(struct engine *engine, struct cursor body, struct error
 	caller = frame.caller ? engine->user_frames.data[frame.caller - 1] : NULL;
 	if (frame.id > LPROF_FILE_MAX_USER_FRAMES ||
 	    (caller && caller->depth > LPROF_MAX_USER_FRAMES))
-		return error_set(err, "%s goes beyond the limit of %u user frames, %u deep",
-				 engine->config.name, LPROF_FILE_MAX_USER_FRAMES,
-				 LPROF_MAX_USER_FRAMES + 1);
+		return error_set(err, "the trace goes beyond the limit of %u user frames, %u deep",
+				 LPROF_FILE_MAX_USER_FRAMES, LPROF_MAX_USER_FRAMES + 1);
 
-	added = function ? backtrace_extend(engine->config.backtraces, caller, function) : NULL;
+	if (!function)
+		return error_no_memory(err);
+	engine->tally->quality.excess_user_frames += function->id == ROOT_UNKNOWN;
+	added = backtrace_extend(engine->config.backtraces, engine->config.functions, caller,
+				 function);
 	engine->user_frames.len = frame.id - 1;
-	if (!function || engine->config.backtraces->failed || !vec_add(&engine->user_frames, added))
+	if (engine->config.backtraces->failed || !vec_add(&engine->user_frames, added))
 		return error_no_memory(err);
 	return 0;
 }

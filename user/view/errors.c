@@ -56,7 +56,7 @@ static void errors_count(struct errors *errors, struct chain chain)
 	if (!chain.end || !chain.selected)
 		return;
 	snprintf(key, sizeof(key), "%d %" PRIu32 " %" PRIu32 " %" PRIu32 " %" PRIu32, chain.error,
-		 chain.origin->id, chain.end->id, chain.path ? chain.path->id : 0,
+		 chain.origin->id, chain.end->id, backtrace_id(chain.path),
 		 chain.untyped ? chain.untyped->id : 0);
 	if (chain.path && errors->rows.by_name.map.len >= MOST_ROWS &&
 	    !strmap_find(&errors->rows.by_name, key)) {

@@ -40,11 +40,6 @@ struct waits {
 	struct groups shown; /* by what the report shows of those */
 };
 
-static uint32_t id_of(const struct backtrace *backtrace)
-{
-	return backtrace ? backtrace->id : 0;
-}
-
 static struct row *row_of(struct groups *rows, const struct wait_facts *wait)
 {
 	static const struct wait_facts others = { .end = WAIT_UNKNOWN, .waiter.comm = "[others]" };
@@ -53,8 +48,8 @@ static struct row *row_of(struct groups *rows, const struct wait_facts *wait)
 	struct row *row;
 
 	snprintf(key, sizeof(key), "%s\n%s\n%" PRIx32 " %" PRIx32 " %" PRIx32 " %d",
-		 wait->waiter.comm, naming_waker(wait), id_of(path), id_of(waker_path),
-		 wait->sleep_flags, wait->open);
+		 wait->waiter.comm, naming_waker(wait), backtrace_id(path),
+		 backtrace_id(waker_path), wait->sleep_flags, wait->open);
 	if (wait != &others && rows->by_name.map.len >= MOST_ROWS &&
 	    !strmap_find(&rows->by_name, key))
 		return row_of(rows, &others);
@@ -95,14 +90,14 @@ static int waits_add(void *context, const struct observed_wait *wait)
 static bool waits_merge(struct waits *waits, const struct row *row)
 {
 	const struct backtrace *wake_site = naming_wake_site(row->waker_path);
-	uint32_t waker_id = id_of(row->waker_path);
+	uint32_t waker_id = backtrace_id(row->waker_path);
 	char key[2 * SAFE_COMM_BYTES + 64];
 	struct row *sum;
 
 	if (waits->job->report->format == REPORT_TEXT)
 		waker_id = wake_site ? wake_site->function->id + 1 : 0;
 	snprintf(key, sizeof(key), "%s\n%s\n%" PRIx32 " %" PRIx32 " %d %d", row->comm, row->waker,
-		 id_of(naming_without_scheduler(row->path)), waker_id, row->idle, row->open);
+		 backtrace_id(naming_without_scheduler(row->path)), waker_id, row->idle, row->open);
 	sum = groups_named(&waits->shown, key, sizeof(*sum));
 	if (!sum)
 		return false;
