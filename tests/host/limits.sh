@@ -1,18 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # Each limit in docs/format.md holds under a memory cap, and running out of memory is an error.
-# A sanitiser reserves terabytes of address space, so this uses the plain builds.
+# limits_views.sh has those of the tables that one view or kind of recording adds.
 
-top=$(realpath "$TESTS/..")
-out=${O#"$top/"}
-MAKEFLAGS='' flock "$O/plain.lock" \
-	make -s -C "$top" O="$out" "$out/bin/lprof-post" "$out/bin/mkhuge"
-PATH=$O/bin:$PATH
+# shellcheck source=tests/host/support/capped.sh
+. "$TESTS/host/support/capped.sh"
 MIB=$((1 << 20))
-
-# capped MIB OPTION...: lprof-post on the file "input".
-capped() {
-	(ulimit -v $(($1 << 10)) && exec lprof-post "${@:2}" input)
-}
 
 # beyond MIB 'SHAPE COUNT SIZE' MESSAGE
 beyond() {
@@ -27,10 +19,6 @@ gives() {
 	mkhuge $2 >input
 	capped "$1" --format json --top 3 "${@:5}" >report.json 2>stderr || cat stderr
 	equal "$2 is read" "$(jq -c "$3" report.json)" "$4"
-}
-
-warned() {
-	matches 'with a warning' "$(cat stderr)" "warning: .*$1"
 }
 
 # reads MIB 'SHAPE COUNT SIZE': a trace without records.

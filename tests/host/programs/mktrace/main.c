@@ -48,13 +48,16 @@
  *	issue N [flush], complete N	block request N, a write unless told, on disk 8:16
  *	mark TEXT
  *	lose N				records
- *	repeat N ... end
+ *	repeat N ... end		in between, a word's first \i is the number of turns made so far
  */
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include <lprof/version.h>
 
+#include "base/digits.h"
 #include "base/io.h"
 #include "commands.h"
 
@@ -95,12 +98,32 @@ static void scenario_parse(line_vec *lines, char *text)
 	}
 }
 
+static void line_play(struct recording *recording, const struct line *line, uint64_t turns)
+{
+	static VEC(char) texts[MOST_WORDS];
+	struct line numbered = *line;
+
+	for (unsigned int i = 0; i < line->count; i++) {
+		const char *word = line->words[i], *place = strstr(word, "\\i");
+
+		if (!place)
+			continue;
+		recording_check(recording,
+				!vec_reserve(&texts[i], strlen(word) + DIGITS_MOST_BYTES));
+		sprintf(texts[i].data, "%.*s%" PRIu64 "%s", (int)(place - word), word, turns,
+			place + 2);
+		numbered.words[i] = texts[i].data;
+	}
+	line->command->run(recording, &numbered);
+	recording_drain(recording);
+}
+
 static void scenario_play(struct recording *recording, const struct line *line,
 			  const struct line *end)
 {
 	struct {
 		const struct line *start;
-		uint64_t left;
+		uint64_t made, turns;
 	} loops[MOST_NESTING];
 	unsigned int depth = 0;
 
@@ -108,16 +131,16 @@ static void scenario_play(struct recording *recording, const struct line *line,
 		if (line->command->setting) {
 			refuse(line, "settings come first");
 		} else if (line->command->run) {
-			line->command->run(recording, line);
-			recording_drain(recording);
+			line_play(recording, line, depth ? loops[depth - 1].made : 0);
 		} else if (!strcmp(line->command->name, "repeat")) {
 			if (depth == MOST_NESTING || !number_at(line, 0))
 				refuse(line, "repeat at least once, and not so deeply");
 			loops[depth].start = line;
-			loops[depth++].left = number_at(line, 0);
+			loops[depth].made = 0;
+			loops[depth++].turns = number_at(line, 0);
 		} else if (!depth) {
 			refuse(line, "there is no repeat to end");
-		} else if (--loops[depth - 1].left) {
+		} else if (++loops[depth - 1].made < loops[depth - 1].turns) {
 			line = loops[depth - 1].start;
 		} else {
 			depth--;
