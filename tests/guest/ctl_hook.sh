@@ -46,6 +46,6 @@ mount --bind /dev/null /proc/kcore
 lprofctl record --retval -f 'take*,ksys_sync,*_walk*' -- sync 2>said
 matches 'among other functions it gets a warning' "$(cat said)" 'module arguments has no BTF'
 matches 'and so does hidden code' "$(cat said)" 'BTF does not describe: /proc/kcore'
-equal 'and the rest is recorded' "$(calls '^ksys_sync$') $(calls link_path_walk)" '1 0'
+equal 'and the rest is recorded, without the clones' "$(calls '^ksys_sync$') $(calls '_walk.*[.]')" '1 0'
 umount $BTF /proc/kcore
 clean 'at the end'

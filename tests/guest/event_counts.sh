@@ -7,35 +7,47 @@
 . "$TESTS/guest/support/ctl.sh"
 
 load_module
-SYSTEMS='sched kmem raw_syscalls signal task timer'
-
 echo 16384 >$TRACEFS/buffer_size_kb
-set --
-for system in $SYSTEMS; do
-	set -- "$@" -t "$system:*"
-	echo 1 >"$TRACEFS/events/$system/enable"
-done
-lprofctl start --no-calls --mode fill -b 32M "$@"
-echo >$TRACEFS/trace
-lprofctl mark begin
-for _ in 1 2 3 4 5; do
-	find /bin/ | sort >/dev/null
-	sleep 0.01
-done
-timeout 0.1 sh -c 'while :; do :; done' 2>/dev/null || true
-lprofctl mark end
-echo 0 >$TRACEFS/tracing_on
-lprofctl stop
-echo 0 >$TRACEFS/events/enable
 
-# To tracefs, a mark is an ioctl (16 on x86-64, 29 on arm64) of LPROF_IOC_MARK.
-awk 'marks == 1 { event = $0; sub(/.* [0-9]+[.][0-9]+: /, "", event); sub(/:.*/, "", event); hits[event]++ }
-	/sys_enter: NR (16|29) [(][0-9a-f]+, b944,/ { marks++ }
-	END { for (event in hits) print event, hits[event] }' $TRACEFS/trace | sort >theirs
-report '.events | group_by(.event)[] | "\(.[0].event | sub(".*:"; "")) \(map(.count) | add)"' \
-	--view events --from-mark begin --until-mark end | sort >ours
+# count GLOB...: writes the hits of those events, in one run, to "ours" and "theirs".
+count() {
+	printf '%s\n' "$@" raw_syscalls:sys_enter >$TRACEFS/set_event
+	echo 1 >$TRACEFS/tracing_on
+	for events; do
+		shift
+		set -- "$@" -t "$events"
+	done
+	lprofctl start --no-calls --mode fill -b 32M "$@"
+	echo >$TRACEFS/trace
+	lprofctl mark begin
+	for _ in 1 2 3 4 5; do
+		find /bin/ | sort >/dev/null
+		sleep 0.01
+	done
+	timeout 0.1 sh -c 'while :; do :; done' 2>/dev/null || true
+	lprofctl mark end
+	echo 0 >$TRACEFS/tracing_on
+	lprofctl stop
+	echo >$TRACEFS/set_event
+
+	# To tracefs, a mark is an ioctl (16 on x86-64, 29 on arm64) of LPROF_IOC_MARK.
+	awk 'marks == 1 { event = $0; sub(/.* [0-9]+[.][0-9]+: /, "", event); sub(/:.*/, "", event); hits[event]++ }
+		/sys_enter: NR (16|29) [(][0-9a-f]+, b944,/ { marks++ }
+		END { for (event in hits) print event, hits[event] }' $TRACEFS/trace | sort >theirs
+	report '.events | group_by(.event)[] | "\(.[0].event | sub(".*:"; "")) \(map(.count) | add)"' \
+		--view events --from-mark begin --until-mark end | sort >ours
+}
+
+count 'sched:*' 'kmem:*' 'raw_syscalls:*' 'signal:*' 'task:*' 'timer:*'
 matches 'the load hits a tracepoint that has a weight' "$(cat theirs)" '^sched_stat_runtime [0-9]{2}'
-equal 'every event has as many hits as in tracefs' "$(cat ours)" "$(cat theirs)"
+sed -i /^hrtimer_rearm/d theirs ours
+silent 'every event has as many hits as in tracefs' diff -U0 theirs ours
+if [ -d $TRACEFS/events/timer/hrtimer_rearm ]; then
+	matches 'but one that perf can drop, of which the report warns' "$(report '.caveats[].text')" \
+		'timer:hrtimer_rearm may have too few hits'
+	count timer:hrtimer_rearm
+	equal 'alone it is exact' "$(grep rearm ours)" "$(grep rearm theirs)"
+fi
 
 lprofctl record -b 1M -f '*sys_execve' -- thread-exec /bin/true
 equal 'an exec from a thread is one whole call' \

@@ -164,9 +164,44 @@ static int add_event(const struct adding *adding, const char *group, const char 
 	return 0;
 }
 
-static int add_tracepoint(void *adding, const char *system, const char *name, struct error *err)
+/*
+ * These fire before an interrupt counts as one, or after. If it has interrupted the delivery of
+ * another event, perf takes the hit for a recursion and drops it.
+ */
+static bool is_at_edge_of_interrupt(const char *name)
 {
-	return add_event(adding, system, name, system, name, err);
+	static const char *const names[] = { "hrtimer_rearm", "irq_disable", "irq_enable",
+					     "rcu_dyntick", "rcu_watching" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		if (!strcmp(name, names[i]))
+			return true;
+	}
+	return false;
+}
+
+static int add_warning(struct events *events, const char *warning, struct error *err)
+{
+	return warning && vec_add(&events->warnings, warning) ? 0 : error_no_memory(err);
+}
+
+static int add_tracepoint(void *context, const char *system, const char *name, struct error *err)
+{
+	const struct adding *adding = context;
+	struct events *events = adding->events;
+	size_t before = events->ids.len;
+
+	if (add_event(adding, system, name, system, name, err))
+		return -1;
+	if (events->ids.len == before || !is_at_edge_of_interrupt(name))
+		return 0;
+	return add_warning(
+		events,
+		arena_printf(
+			&events->arena,
+			"%s:%s may have too few hits, as perf drops those in an interrupt that lands in another event; record it alone",
+			system, name),
+		err);
 }
 
 static int warn_unreadable(struct events *events, const struct probe_site *site, struct error *err)
@@ -176,7 +211,7 @@ static int warn_unreadable(struct events *events, const struct probe_site *site,
 			     "probe %s:%s: leaving out argument '%s', which a uprobe cannot fetch",
 			     site->provider, site->name, site->unreadable);
 
-	return warning && vec_add(&events->warnings, warning) ? 0 : error_no_memory(err);
+	return add_warning(events, warning, err);
 }
 
 struct fields {
