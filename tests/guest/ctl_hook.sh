@@ -45,7 +45,8 @@ refused 'a module without BTF' 2 'because its module has no BTF; --hook fgraph' 
 mount --bind /dev/null /proc/kcore
 lprofctl record --retval -f 'take*,ksys_sync,*_walk*' -- sync 2>said
 matches 'among other functions it gets a warning' "$(cat said)" 'module arguments has no BTF'
-matches 'and so does hidden code' "$(cat said)" 'BTF does not describe: /proc/kcore'
+matches 'which the report repeats' "$(report '.caveats[].text')" 'module arguments has no BTF'
+matches 'hidden code gets one too' "$(cat said)" 'BTF does not describe: /proc/kcore'
 equal 'and the rest is recorded, without the clones' "$(calls '^ksys_sync$') $(calls '_walk.*[.]')" '1 0'
 umount $BTF /proc/kcore
 clean 'at the end'

@@ -44,7 +44,9 @@ sed -i /^hrtimer_rearm/d theirs ours
 silent 'every event has as many hits as in tracefs' diff -U0 theirs ours
 if [ -d $TRACEFS/events/timer/hrtimer_rearm ]; then
 	matches 'but one that perf can drop, of which the report warns' "$(report '.caveats[].text')" \
-		'timer:hrtimer_rearm may have too few hits'
+		'timer:hrtimer_rearm can have too few hits'
+	matches 'as top does' "$(lprofctl top --no-calls -t 'timer:*' --count 1 --format json | jq '.caveats[].text')" \
+		'timer:hrtimer_rearm can have too few hits'
 	count timer:hrtimer_rearm
 	equal 'alone it is exact' "$(grep rearm ours)" "$(grep rearm theirs)"
 fi

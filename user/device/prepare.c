@@ -125,7 +125,7 @@ int recording_prepare(struct recording *recording, const struct request *request
 	if (sampler_choose(recording, err))
 		return error_prefix(err, "--sample");
 	vec_for_each(pattern, &request->events) {
-		if (events_add(&recording->events, *pattern, err))
+		if (events_add(&recording->events, *pattern, &recording->warnings, err))
 			return error_prefix(err, "-t");
 	}
 	/* In this order no module can arrive unnoticed: after the set-up, the side ring has it. */

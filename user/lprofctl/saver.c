@@ -52,10 +52,6 @@ static int saver_carry_over(struct saver *saver, struct outfile *file, struct er
 {
 	const struct recording *recording = saver->recording;
 
-	vec_for_each(warning, &recording->warnings) {
-		if (warning_send(warning, outfile_consumer(file), err))
-			return -1;
-	}
 	if (start_rounds_replay(&saver->start_rounds, outfile_consumer(file), err))
 		return -1;
 	for (uint32_t index = 0; index < recording->cpus.len; index++) {
@@ -81,7 +77,8 @@ int saver_open(struct saver *saver, struct outfile *file, int fd, struct error *
 		saver_connect(saver,
 			      tap_init(&saver->tap, start_rounds_take, &saver->start_rounds,
 				       task_names_attach(saver->names, outfile_consumer(file))));
-	if (continued && saver_carry_over(saver, file, err))
+	if (warnings_send(&saver->recording->warnings, outfile_consumer(file), err) ||
+	    (continued && saver_carry_over(saver, file, err)))
 		return -1;
 	return outfile_end_opening(file, err);
 }

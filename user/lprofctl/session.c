@@ -109,8 +109,6 @@ int session_open(struct session *session, const struct options *options, struct 
 		return -1;
 	if (session_interrupted(session))
 		return error_set(err, "interrupted while starting; nothing was recorded");
-	vec_for_each(warning, &recording->events.warnings)
-		say("%s", *warning);
 	if (options->request.pids.len && !options->request.on_exec)
 		say_what_pids_mean(&options->request);
 	return recording_peek_warnings(recording, err);

@@ -22,6 +22,7 @@
 /* One argument of -t, while its events are added. */
 struct adding {
 	struct events *events;
+	warning_vec *warnings;
 	struct spec spec;
 	size_t earlier; /* how many events the arguments before it have added */
 };
@@ -180,38 +181,31 @@ static bool is_at_edge_of_interrupt(const char *name)
 	return false;
 }
 
-static int add_warning(struct events *events, const char *warning, struct error *err)
-{
-	return warning && vec_add(&events->warnings, warning) ? 0 : error_no_memory(err);
-}
-
 static int add_tracepoint(void *context, const char *system, const char *name, struct error *err)
 {
 	const struct adding *adding = context;
-	struct events *events = adding->events;
-	size_t before = events->ids.len;
+	struct warning warning = { 0 };
 
 	if (add_event(adding, system, name, system, name, err))
 		return -1;
-	if (events->ids.len == before || !is_at_edge_of_interrupt(name))
+	if (!is_at_edge_of_interrupt(name))
 		return 0;
-	return add_warning(
-		events,
-		arena_printf(
-			&events->arena,
-			"%s:%s may have too few hits, as perf drops those in an interrupt that lands in another event; record it alone",
-			system, name),
-		err);
+	TEXT_ADD(
+		warning.text,
+		"%s:%s can have too few hits unless it is recorded alone, as perf drops those of an interrupt that lands in another event",
+		system, name);
+	return warnings_add(adding->warnings, &warning, err);
 }
 
-static int warn_unreadable(struct events *events, const struct probe_site *site, struct error *err)
+static int warn_unreadable(const struct adding *adding, const struct probe_site *site,
+			   struct error *err)
 {
-	const char *warning =
-		arena_printf(&events->arena,
-			     "probe %s:%s: leaving out argument '%s', which a uprobe cannot fetch",
-			     site->provider, site->name, site->unreadable);
+	struct warning warning = { 0 };
 
-	return add_warning(events, warning, err);
+	TEXT_ADD(warning.text,
+		 "probe %s:%s: leaving out argument '%s', which a uprobe cannot fetch",
+		 site->provider, site->name, site->unreadable);
+	return warnings_add(adding->warnings, &warning, err);
 }
 
 struct fields {
@@ -276,7 +270,7 @@ static int add_site(const struct adding *adding, const struct probe_file *file,
 	if (number->number)
 		return check_repeat(adding, number->number - 1, true, err);
 	number->number = placed->number;
-	if (site->unreadable && warn_unreadable(events, site, err))
+	if (site->unreadable && warn_unreadable(adding, site, err))
 		return -1;
 	return add_event(adding, event.group, event.name, site->provider,
 			 adding->spec.kind == SPEC_USDT ? event.name : site->name, err);
@@ -308,9 +302,11 @@ static int add_sites(const struct adding *adding, const struct probe_file *file,
 					"; see 'lprofctl list probes BINARY'");
 }
 
-int events_add(struct events *events, const char *pattern, struct error *err)
+int events_add(struct events *events, const char *pattern, warning_vec *warnings, struct error *err)
 {
-	struct adding adding = { .events = events, .earlier = events->ids.len };
+	struct adding adding = { .events = events,
+				 .warnings = warnings,
+				 .earlier = events->ids.len };
 	const struct spec *spec = &adding.spec;
 	struct probe_file file;
 	int result;
@@ -334,7 +330,6 @@ void events_free(struct events *events)
 	vec_free(&events->ids);
 	vec_free(&events->filters);
 	vec_free(&events->formats);
-	vec_free(&events->warnings);
 	strmap_free(&events->numbers);
 	strmap_free(&events->sites);
 	arena_free(&events->arena);

@@ -8,6 +8,7 @@
 #include "btf/enumerators.h"
 #include "probes/uprobes.h"
 #include "trace/info.h"
+#include "trace/warnings.h"
 
 #define EVENTS_USDT "usdt:"
 
@@ -16,7 +17,6 @@ struct events {
 	u32_vec ids;
 	name_vec filters; /* beside the ids: NULL, or a filter for the kernel */
 	VEC(struct trace_event_format) formats;
-	name_vec warnings;
 
 	struct enumerators enumerators;
 	struct uprobes uprobes;
@@ -32,7 +32,8 @@ static inline bool events_is_whole(const char *text)
 }
 
 /* @pattern is as in spec.h, with globs except in BINARY. */
-int events_add(struct events *events, const char *pattern, struct error *err);
+int events_add(struct events *events, const char *pattern, warning_vec *warnings,
+	       struct error *err);
 /* Close the device first: see uprobes_free(). */
 void events_free(struct events *events);
 /* Adds to @err that it is about the event @id. Returns -1. */

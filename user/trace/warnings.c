@@ -51,3 +51,12 @@ int warning_send(const struct warning *warning, struct consumer *consumer, struc
 	       bytes);
 	return consumer->side(consumer, (const void *)room, err);
 }
+
+int warnings_send(const warning_vec *warnings, struct consumer *consumer, struct error *err)
+{
+	vec_for_each(warning, warnings) {
+		if (warning_send(warning, consumer, err))
+			return -1;
+	}
+	return 0;
+}

@@ -21,5 +21,6 @@ int warnings_take(void *warnings, const struct lprof_side *message, struct error
 
 /* Gives it to @consumer as a message. */
 int warning_send(const struct warning *warning, struct consumer *consumer, struct error *err);
+int warnings_send(const warning_vec *warnings, struct consumer *consumer, struct error *err);
 
 #endif

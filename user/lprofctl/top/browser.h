@@ -63,7 +63,7 @@ struct browser {
 	bool paused, summed, quit;
 	/* From the caller. */
 	const char *ending; /* why there will be no further interval, or NULL */
-	const name_vec *warnings; /* that the profile does not have; may be NULL */
+	const char *warning; /* that the profile does not have; may be NULL */
 };
 
 /* Frees the rows. For another recording, it keeps the order, the metric and the search. */

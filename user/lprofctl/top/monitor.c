@@ -36,7 +36,9 @@ int monitor_open(struct monitor *monitor, const struct request *request, struct 
 		.format_count = recording->events.formats.len,
 	};
 	monitor->live = live_new(&monitor->source, &calibrated, err);
-	if (!monitor->live || budget_init(&monitor->budget, recording, err))
+	if (!monitor->live ||
+	    warnings_send(&recording->warnings, live_consumer(monitor->live), err) ||
+	    budget_init(&monitor->budget, recording, err))
 		return -1;
 	monitor->input = recording_attach(recording, budget_attach(&monitor->budget,
 								   live_consumer(monitor->live)));

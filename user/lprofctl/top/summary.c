@@ -62,8 +62,8 @@ static void add_warnings(struct warning_list *list, const struct browser *browse
 	if (*trouble.text)
 		add_warning(list, CAVEAT_WARNING, trouble.text);
 	caveats_visit(browser->interval->profile, CAVEAT_WARNING, add_warning, list);
-	for (size_t i = 0; browser->warnings && i < browser->warnings->len; i++)
-		add_warning(list, CAVEAT_WARNING, browser->warnings->data[i]);
+	if (browser->warning)
+		add_warning(list, CAVEAT_WARNING, browser->warning);
 }
 
 static bool has_calls(const struct profile *profile)

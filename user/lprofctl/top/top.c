@@ -17,8 +17,7 @@ struct top {
 	struct top_options options;
 	struct loop loop;
 	bool resumed;
-	name_vec warnings; /* for the screen */
-	char ending[256]; /* the same */
+	char ending[256]; /* for the screen */
 
 	/* Of the recordings that have ended. */
 	uint64_t elapsed_ns, records, lost;
@@ -26,26 +25,15 @@ struct top {
 	char outcome[LPROF_TEXT_BYTES];
 };
 
-static const char *resumed_warning(const struct top *top)
+static void top_warn_of_resuming(struct top *top)
 {
-	return top->loop.target.roots.len ?
-		       "began anew after a suspension, without processes that had lost their parents" :
-		       "began anew after a suspension";
-}
+	struct browser *browser = &top->loop.display.browser;
 
-static int top_gather_warnings(struct top *top, struct error *err)
-{
-	top->warnings.len = 0;
-	vec_for_each(warning, &top->loop.monitor.recording.events.warnings) {
-		if (!top->resumed)
-			say("%s", *warning);
-		if (!vec_add(&top->warnings, *warning))
-			return error_no_memory(err);
-	}
-	if (!top->resumed)
-		return 0;
-	say("%s", resumed_warning(top));
-	return vec_add(&top->warnings, resumed_warning(top)) ? 0 : error_no_memory(err);
+	browser->warning =
+		top->loop.target.roots.len ?
+			"began anew after a suspension, without processes that had lost their parents" :
+			"began anew after a suspension";
+	say("%s", browser->warning);
 }
 
 /* What can be refused comes before the screen is taken, and that before the kernel is hooked. */
@@ -56,8 +44,11 @@ static enum loop_end top_start(struct top *top, struct error *err)
 
 	if (aimed <= 0)
 		return aimed ? LOOP_FAILED : LOOP_TARGET_ENDED;
-	if (monitor_open(&loop->monitor, &top->options.recording.request, err) ||
-	    top_gather_warnings(top, err) || (loop->on_screen && terminal_enter(err)))
+	if (monitor_open(&loop->monitor, &top->options.recording.request, err))
+		return LOOP_FAILED;
+	if (top->resumed)
+		top_warn_of_resuming(top);
+	if (loop->on_screen && terminal_enter(err))
 		return LOOP_FAILED;
 	loop->monitor.sums = loop->on_screen;
 	if (loop->on_screen && display_paint(&loop->display, err))
@@ -264,7 +255,7 @@ static int top_run(struct top *top)
 		.target.fd = -1,
 		.on_screen = !top->options.format_given && isatty(STDIN_FILENO) &&
 			     isatty(STDOUT_FILENO),
-		.display = { .monitor = &loop->monitor, .browser.warnings = &top->warnings },
+		.display.monitor = &loop->monitor,
 		.printer = { .fd = STDOUT_FILENO, .format = top->options.format },
 	};
 	if (!top_prepare(top, &err))
@@ -283,7 +274,6 @@ static int top_run(struct top *top)
 		status = EXIT_FAILURE;
 	top_close_monitor(top);
 	printer_free(&loop->printer);
-	vec_free(&top->warnings);
 	target_close(&loop->target, &loop->signal, loop->signals.stops);
 	return status ?: loop->target.status;
 }
