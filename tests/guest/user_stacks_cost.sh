@@ -33,6 +33,10 @@ bytes() {
 }
 at_most 'a repeated stack takes at most 16 bytes' "$(calc "$(bytes --user-stacks) - $(bytes)")" 16
 
+# Among 20 forks, the slabs that one run happens to refill and the other does not are over 1%.
+# shellcheck disable=SC2034 # for truth.sh
+FORKS=100
+
 # totals OPTION...: each workload's cost in the kernel, and with its user time, for a turn.
 # In cycles, since arm64's clock ticks every 16 instructions and a loop can fall in step with it.
 totals() {
