@@ -33,10 +33,6 @@ bytes() {
 }
 at_most 'a repeated stack takes at most 16 bytes' "$(calc "$(bytes --user-stacks) - $(bytes)")" 16
 
-# Among 20 forks, the slabs that one run happens to refill and the other does not are over 1%.
-# shellcheck disable=SC2034 # for truth.sh
-FORKS=100
-
 # totals OPTION...: each workload's cost in the kernel, and with its user time, for a turn.
 # In cycles, since arm64's clock ticks every 16 instructions and a loop can fall in step with it.
 totals() {
@@ -51,9 +47,12 @@ totals() {
 	done
 }
 
-totals >without
+# What a fork costs drifts with the state of the allocators, so the runs without are on either side.
+totals >before
 totals --user-stacks >with
 accounts_hold
+totals >after
+paste before after | awk '{ print $1, ($2 + $5) / 2, ($3 + $6) / 2 }' >without
 paste without with | while read -r workload kernel whole _ kernel_with whole_with; do
 	echo "# $workload: $kernel and $kernel_with in the kernel, $whole and $whole_with in all"
 	within "$workload has the same kernel total with user stacks" "$kernel_with" "$kernel" 2%

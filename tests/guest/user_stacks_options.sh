@@ -25,7 +25,7 @@ equal 'and none is left as [user]' "$(sampled_percent '^\\[user\\]$')" 0
 lprofctl record --user-stacks --budget 50 -- callers spin
 at_least 'under a budget, the samples put the kernel beneath its caller' \
 	"$(report '(.functions[] | select(.name == "pread").total.ns) * 100 /
-		(.functions[] | select(.name | test("sys_pread64$")).total.ns)' --top 0)" 99
+		(.functions[] | select(.name | test("^__.*_sys_pread64$")).total.ns)' --top 0)" 99
 
 lprofctl record --user-stacks --no-calls -t syscalls:sys_enter_getppid -- callers known >expected
 equal 'an event has a stack where no call is hooked' \

@@ -28,7 +28,7 @@ turns_of() {
 	case $1 in
 	getppid) echo 2000 ;;
 	pingpong | read) echo 800 ;;
-	fork) echo "${FORKS:-20}" ;;
+	fork) echo 20 ;;
 	faults) echo 150 ;;
 	*) echo 300 ;;
 	esac
