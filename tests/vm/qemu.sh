@@ -128,7 +128,8 @@ request_snapshot() {
 # qemu_run: the further arguments of guest[qemu] may add devices or watch the boot.
 qemu_run() {
 	qemu_describe
-	[[ ${guest[cold]}${guest[qemu]} ]] || qemu_use_snapshot
+	# A kernel that runs at EL2 can resume from a snapshot without its timer, and never wake again.
+	[[ ${guest[cold]}${guest[qemu]} || ${guest[machine]} == vhe ]] || qemu_use_snapshot
 	eval "qemu+=(${guest[qemu]})"
 	emulator_run 0 "${qemu[@]}"
 }
