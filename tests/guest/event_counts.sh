@@ -40,16 +40,23 @@ count() {
 
 count 'sched:*' 'kmem:*' 'raw_syscalls:*' 'signal:*' 'task:*' 'timer:*'
 matches 'the load hits a tracepoint that has a weight' "$(cat theirs)" '^sched_stat_runtime [0-9]{2}'
-sed -i /^hrtimer_rearm/d theirs ours
-silent 'every event has as many hits as in tracefs' diff -U0 theirs ours
-if [ -d $TRACEFS/events/timer/hrtimer_rearm ]; then
-	matches 'but one that perf can drop, of which the report warns' "$(report '.caveats[].text')" \
-		'timer:hrtimer_rearm can have too few hits'
-	matches 'as top does' "$(lprofctl top --no-calls -t 'timer:*' --count 1 --format json | jq '.caveats[].text')" \
-		'timer:hrtimer_rearm can have too few hits'
-	count timer:hrtimer_rearm
-	equal 'alone it is exact' "$(grep rearm ours)" "$(grep rearm theirs)"
-fi
+doubted=$(report '.caveats[].text' | sed -n 's/.* \([a-z_:]*\) can have too few hits.*/\1/p')
+for event in $doubted; do
+	sed -i "/^${event#*:} /d" theirs ours
+done
+silent 'every event without a warning has as many hits as in tracefs' diff -U0 theirs ours
+case $KERNEL in
+*-rt-*) expected='sched:sched_stat_runtime sched:sched_wakeup sched:sched_waking' ;;
+7.*) expected=timer:hrtimer_rearm ;;
+*) expected='' ;;
+esac
+equal 'few have one' "[$(echo "$doubted" | sort | xargs)]" "[$expected]"
+for event in $doubted; do
+	count "$event"
+	equal "alone, $event is exact" "$(cat ours)" "$(grep -v ^sys_enter theirs)"
+	matches 'top warns of it too' "$(lprofctl top --no-calls -t "$event" --count 1 --format json |
+		jq '.caveats[].text')" "$event can have too few hits"
+done
 
 lprofctl record -b 1M -f '*sys_execve' -- thread-exec /bin/true
 equal 'an exec from a thread is one whole call' \

@@ -171,12 +171,19 @@ static int add_event(const struct adding *adding, const char *group, const char 
  */
 static bool is_at_edge_of_interrupt(const char *name)
 {
-	static const char *const names[] = { "hrtimer_rearm", "irq_disable", "irq_enable",
-					     "rcu_dyntick", "rcu_watching" };
+	static const struct {
+		const char *name;
+		bool realtime; /* only there, where an interrupt ends by waking a softirq thread */
+	} edges[] = {
+		{ "hrtimer_rearm", false }, { "irq_disable", false },
+		{ "irq_enable", false },    { "rcu_dyntick", false },
+		{ "rcu_watching", false },  { "sched_stat_runtime", true },
+		{ "sched_wakeup", true },   { "sched_waking", true },
+	};
 
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
-		if (!strcmp(name, names[i]))
-			return true;
+	for (size_t i = 0; i < ARRAY_SIZE(edges); i++) {
+		if (!strcmp(name, edges[i].name))
+			return !edges[i].realtime || !access("/sys/kernel/realtime", F_OK);
 	}
 	return false;
 }
