@@ -21,6 +21,8 @@ cat $tracing/trace >graph.txt
 extract_graph graph.dat
 trace-cmd report -l -i graph.dat >report.txt
 
+# Under PREEMPT_RT an ordinary task's timer expires in a softirq.
+[ -e /sys/kernel/realtime ] && timer='[softirq]' || timer='[hardirq]'
 for file in graph.txt graph.dat report.txt; do
 	lprof-post --view waits --format json $file >waits.json
 	for pair in first:second second:third; do
@@ -30,5 +32,5 @@ for file in graph.txt graph.dat report.txt; do
 			"$(jq -s "add.${pair%:*}" chain.json)" 1%
 	done
 	equal "and third's sleep by an interrupt" \
-		"$(jq -r '[.waits[] | select(.comm == "third")] | max_by(.blocked_ns).waker' waits.json)" '[hardirq]'
+		"$(jq -r '[.waits[] | select(.comm == "third")] | max_by(.blocked_ns).waker' waits.json)" "$timer"
 done
