@@ -58,6 +58,9 @@ equal 'none of that harms the recording' "$(calls sys_getppid --comm ctl-load)" 
 lprofctl start "$@" --mode ring -b 64k
 ctl-load calls 1000000000 &
 load=$!
+until [ "$(cut -d ' ' -f 15 /proc/$load/stat)" -gt 5 ]; do
+	usleep 10000
+done
 racers=
 for i in 1 2 3 4 5 6; do
 	lprofctl snapshot -o racing$i.bin &
