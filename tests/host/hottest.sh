@@ -37,8 +37,9 @@ record() {
 	mkfifo {cue,monitor}.{in,out}
 	exec 3<>cue.in 4<>cue.out 5<>monitor.in 6<>monitor.out
 	{
-		"$TESTS/vm/run" --kernel "$1" --icount --dir guest --timeout 400 --qemu "${qemu[*]}" "$JOB" ||
-			echo failed >&4
+		# A dentry that is added between the two runs must not lengthen a chain that they search.
+		"$TESTS/vm/run" --kernel "$1" --icount --dir guest --timeout 400 --qemu "${qemu[*]}" \
+			--append dhash_entries=8388608 "$JOB" || echo failed >&4
 	} &
 	cue 'singlestep on' 'log exec,nochain'
 	cue 'log none' 'singlestep off'
