@@ -43,10 +43,13 @@ cp $BTF/vmlinux btf
 mount --bind btf $BTF
 refused 'a module without BTF' 2 'because its module has no BTF; --hook fgraph' --retval -f :mod:arguments
 mount --bind /dev/null /proc/kcore
-lprofctl record --retval -f 'take*,ksys_sync,*_walk*' -- sync 2>said
+set -- -f 'take*,ksys_sync,*.isra.*,*.constprop.*'
+lprofctl record --hook fgraph "$@" -- sync
+at_least 'the command calls clones, which BTF does not describe' "$(calls '[.]')" 1
+lprofctl record --retval "$@" -- sync 2>said
 matches 'among other functions it gets a warning' "$(cat said)" 'module arguments has no BTF'
 matches 'which the report repeats' "$(report '.caveats[].text')" 'module arguments has no BTF'
 matches 'hidden code gets one too' "$(cat said)" 'BTF does not describe: /proc/kcore'
-equal 'and the rest is recorded, without the clones' "$(calls '^ksys_sync$') $(calls '_walk.*[.]')" '1 0'
+equal 'and the rest is recorded, without the clones' "$(calls '^ksys_sync$') $(calls '[.]')" '1 0'
 umount $BTF /proc/kcore
 clean 'at the end'

@@ -54,13 +54,15 @@ kill -CONT "$(reader)"
 lprofctl stop
 equal 'none of that harms the recording' "$(calls sys_getppid --comm ctl-load)" 120
 
+has_run() {
+	[ "$(cut -d ' ' -f 15 "/proc/$1/stat")" -gt 5 ]
+}
+
 # The ring is lapped in about the time that a snapshot takes.
 lprofctl start "$@" --mode ring -b 64k
 ctl-load calls 1000000000 &
 load=$!
-until [ "$(cut -d ' ' -f 15 /proc/$load/stat)" -gt 5 ]; do
-	usleep 10000
-done
+eventually has_run $load
 racers=
 for i in 1 2 3 4 5 6; do
 	lprofctl snapshot -o racing$i.bin &

@@ -13,17 +13,16 @@ beyond() {
 	refuses "$2 is refused" 1 "$3" capped "$1"
 }
 
-# gives MIB 'SHAPE COUNT SIZE' FILTER EXPECTED OPTION...: asks the JSON report.
-gives() {
+# huge MIB 'SHAPE COUNT SIZE' FILTER EXPECTED OPTION...: as gives(), of a file from mkhuge.
+huge() {
 	# shellcheck disable=SC2086 # several words
 	mkhuge $2 >input
-	capped "$1" --format json --top 3 "${@:5}" >report.json 2>stderr || cat stderr
-	equal "$2 is read" "$(jq -c "$3" report.json)" "$4"
+	gives "$2 is read" "$1" "${@:3}"
 }
 
 # reads MIB 'SHAPE COUNT SIZE': a trace without records.
 reads() {
-	gives "$1" "$2" .records 0
+	huge "$1" "$2" .records 0
 }
 
 reads 192 'cpus 8192'
@@ -34,9 +33,9 @@ beyond 32 'counters 7 1' '7 counters, where the limit is 6'
 reads 32 "chunk $((4 * MIB))"
 beyond 32 "chunk $((4 * MIB + 8))" 'the limit is 4194304'
 beyond 32 "chunk $((64 * MIB)) 1024" 'unpacks to more than its 1024 bytes'
-gives 64 'window 32 43690' .records $((32 * 43690))
+huge 64 'window 32 43690' .records $((32 * 43690))
 beyond 32 'window 65 349525' 'chunks together go beyond the limit of 268435456 bytes'
-gives 32 'note 8192' .records 1
+huge 32 'note 8192' .records 1
 beyond 32 'note 8193' 'a note has 8193 bytes of data, and the limit is 8192'
 
 reads 96 'tasks 500000 32768'
@@ -59,39 +58,39 @@ beyond 64 "formats 33 $MIB" 'limit of 33554432 bytes of event formats'
 beyond 768 'durations 65537 16' 'histograms go beyond the limit of 1048576 '
 
 # A large server: 10,000 functions with calls of up to 0.1 ms, and 30,000 tasks asleep in 15 calls.
-gives 160 'durations 10000 12' '.functions[0] | [.calls, .raw_self.ns]' "[12,$((64 * 4095))]"
-gives 192 'depth 15 30000' '[.functions[0].calls, .quality.too_deep]' '[450000,0]'
+huge 160 'durations 10000 12' '.functions[0] | [.calls, .raw_self.ns]' "[12,$((64 * 4095))]"
+huge 192 'depth 15 30000' '[.functions[0].calls, .quality.too_deep]' '[450000,0]'
 
-gives 32 'depth 100000 1' '[.functions[0].calls, .quality.too_deep]' "[511,$((100000 - 511))]"
+huge 32 'depth 100000 1' '[.functions[0].calls, .quality.too_deep]' "[511,$((100000 - 511))]"
 warned 'depth limit'
-gives 192 'depth 500 4096' '.functions[0].calls + .quality.too_deep' $((500 * 4096))
+huge 192 'depth 500 4096' '.functions[0].calls + .quality.too_deep' $((500 * 4096))
 warned 'depth limit'
-gives 128 'depth 1 32769' '.functions[0].incomplete >= 32768' true
+huge 128 'depth 1 32769' '.functions[0].incomplete >= 32768' true
 warned 'limit of live tasks'
 # Every function is called once from the top, and once by each function.
-gives 1024 'paths 1025 1025' '.functions[0].calls' 1026
+huge 1024 'paths 1025 1025' '.functions[0].calls' 1026
 warned 'too many paths'
 # Ten of the table's rows are pseudo-functions, such as [hardirq].
-gives 448 'paths 1 140000' '.functions[0] | [.name, .calls]' "[\"[unknown]\",$((140000 - 131072 + 10))]"
+huge 448 'paths 1 140000' '.functions[0] | [.name, .calls]' "[\"[unknown]\",$((140000 - 131072 + 10))]"
 warned 'limit of functions'
-gives 256 'locks 270000 8' '.locks[0].count' $((270000 - 262144)) --view locks
-gives 64 'lives 100000 10' '.tasks[0] | [.tasks, .raw_self.ns]' \
+huge 256 'locks 270000 8' '.locks[0].count' $((270000 - 262144)) --view locks
+huge 64 'lives 100000 10' '.tasks[0] | [.tasks, .raw_self.ns]' \
 	"[$((100000 - 16384)),$(((100000 - 16384) * 10))]" --view tasks
 mkhuge lives 1048577 10 >input
 refuses 'too many tasks to share a function among' 1 'limit of 1048576 tasks' \
 	capped 320 --view tasks -f f0
 
 # Tables that are products of two counts. Unbounded, each would outgrow its cap.
-gives 256 'migrations 32000 65' '.tasks[0].migrations > 0' true --view tasks
+huge 256 'migrations 32000 65' '.tasks[0].migrations > 0' true --view tasks
 reads 160 'rounds 2048 1000'
 mkhuge steps 12 70000 >input
 matches 'open calls share the room for steps' "$(capped 384 --view slowest -f f0 --top 1 --format csv | head -2)" ',f0,'
 mkhuge events 400 1024 >input
 equal 'long call paths are not all kept' "$(capped 72 --view events | grep -c ' f0x')" 400
 
-gives 64 'dat-cpus 8192 5' '.functions[0].incomplete' 5
+huge 64 'dat-cpus 8192 5' '.functions[0].incomplete' 5
 beyond 64 'dat-cpus 8193 1' '8193 CPUs, and the limit is 8192'
-gives 128 'dat-functions 20000 10000' '.quality.never_returned' 20000
+huge 128 'dat-functions 20000 10000' '.quality.never_returned' 20000
 beyond 128 'dat-functions 262145 1' 'limit of 262144 functions'
 beyond 256 'dat-tasks 1048577 1' 'limit of 1048576 tasks'
 beyond 4096 'dat-kallsyms 2049' 'limit of 2048 MiB'

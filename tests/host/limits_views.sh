@@ -10,12 +10,6 @@ scenario() {
 	printf '%s\n' "$@" | mktrace >input
 }
 
-# gives TITLE MIB FILTER EXPECTED OPTION...
-gives() {
-	capped "$2" --format json --top 2 "${@:5}" >report.json 2>stderr || cat stderr
-	equal "$1" "$(jq -c "$3" report.json)" "$4"
-}
-
 scenario 'task 1 a' 'repeat 270000' "probe x:y k='\\i" end
 gives 'keys of events' 256 '.events[0] | [.key, .count]' "[\"[others]\",$((270000 - ROWS))]" \
 	--view events --by k

@@ -269,7 +269,7 @@ DESK_TEST(warnings_that_do_not_fit_have_a_page)
 	assert_non_null(vec_append(&desk->stage->trace->warnings, texts, ARRAY_SIZE(texts)));
 	desk->browser.warning =
 		"the fourth has a great many words, more than fit on a line of eighty, and an end";
-	assert_contains(look(desk), ": three\nand 1 more; w shows them all\n");
+	assert_contains(look(desk), "\nWarning stage: three\nand 1 more; w shows them all\n");
 	type(desk, "w");
 	assert_contains(look(desk), "on a line of eighty,\nand an end\n");
 	type(desk, "q");

@@ -14,6 +14,12 @@ capped() {
 	(ulimit -v $(($1 << 10)) && exec lprof-post "${@:2}" input)
 }
 
+# gives TITLE MIB FILTER EXPECTED OPTION...: asks the JSON report.
+gives() {
+	capped "$2" --format json --top 2 "${@:5}" >report.json 2>stderr || cat stderr
+	equal "$1" "$(jq -c "$3" report.json)" "$4"
+}
+
 warned() {
 	matches 'with a warning' "$(cat stderr)" "warning: .*$1"
 }
