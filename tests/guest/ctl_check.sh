@@ -24,5 +24,14 @@ for workload in getppid read stat dup+close pipe; do
 	within "$workload: so is the budgeted figure" "${10}" "$8" 2%
 done
 matches 'it says which to use' "$(cat /tmp/result)" '^Full recordings are accurate here'
+lacks 'and finds the machine steady' "$(cat /tmp/result)" 'true times had moved'
+
+# Tracing system calls slows them from here on.
+lprofctl check >/tmp/result &
+eventually in_state recording
+echo 1 >$TRACEFS/events/raw_syscalls/enable
+wait $!
+echo 0 >$TRACEFS/events/raw_syscalls/enable
+matches 'a change of speed is stated' "$(cat /tmp/result)" 'true times had moved by up to [0-9]{2,}[.]'
 silent 'it leaves no file' ls -A
 clean 'after check'

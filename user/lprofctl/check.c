@@ -4,7 +4,8 @@
  *
  * The truth is a loop of system calls, timed before anything is hooked. That includes user space
  * and the kernel's entry code, which no function's total does. So the traced figure is the task's
- * whole time on the CPU between two marks, which like the truth leaves out interrupts.
+ * whole time on the CPU between two marks, which like the truth leaves out interrupts. The loop is
+ * timed again afterwards, as a machine whose speed changes has no one truth.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -34,6 +35,8 @@
 #define BUDGET 30
 /* In percent: a full recording that is further off than this is no good for times. */
 #define MOST_ERROR 5
+/* In percent: a change in the untraced time that is worth a word. */
+#define LEAST_DRIFT 2
 /* The trace has the worker under its global PID, which a PID namespace hides from us. */
 #define WORKER_NAME "lprofctl check"
 #define END_MARK "end"
@@ -52,6 +55,7 @@ struct check {
 	struct workload_files files;
 	uint32_t cpu;
 	struct row rows[WORKLOADS];
+	double drift; /* the largest change of an untraced time over the recording, in percent */
 };
 
 /* Takes a counter as a recording would, but hooks nothing. */
@@ -135,9 +139,9 @@ static int send_times(const struct check *check, int fd)
  * In a child, as the traced work is. The same calls can cost this process something else, if it has
  * threads or if its parent is outside its PID namespace.
  */
-static int time_untraced(struct check *check, struct error *err)
+static int time_untraced(const struct check *check, double ns[WORKLOADS], struct error *err)
 {
-	double ns[WORKLOADS];
+	const ssize_t bytes = WORKLOADS * sizeof(*ns);
 	int times[2];
 	pid_t pid = pipe2(times, O_CLOEXEC) ? -1 : fork();
 	bool whole;
@@ -147,15 +151,33 @@ static int time_untraced(struct check *check, struct error *err)
 	if (!pid)
 		_exit(send_times(check, times[1]));
 	close(times[1]);
-	whole = read(times[0], ns, sizeof(ns)) == sizeof(ns);
+	whole = read(times[0], ns, bytes) == bytes;
 	close(times[0]);
 	waitpid(pid, NULL, 0);
-	if (!whole)
-		return error_set(err, "the process that times the workloads was killed");
+	return whole ? 0 : error_set(err, "the process that times the workloads was killed");
+}
+
+static int find_truth(struct check *check, struct error *err)
+{
+	double ns[WORKLOADS] = { 0 };
+
+	if (time_untraced(check, ns, err))
+		return -1;
 	for (int i = 0; i < WORKLOADS; i++) {
 		check->rows[i].true_ns = ns[i];
 		check->rows[i].turns = MAX((unsigned long)(check->loop_ns / ns[i]), LEAST_TURNS);
 	}
+	return 0;
+}
+
+static int find_drift(struct check *check, struct error *err)
+{
+	double ns[WORKLOADS] = { 0 };
+
+	if (time_untraced(check, ns, err))
+		return -1;
+	for (int i = 0; i < WORKLOADS; i++)
+		check->drift = fmax(check->drift, 100 * fabs(ns[i] / check->rows[i].true_ns - 1));
 	return 0;
 }
 
@@ -244,14 +266,15 @@ static int time_traced(struct check *check, struct trace *trace, int i, struct e
 static int measure(struct check *check, struct error *err)
 {
 	struct trace *trace;
-	int result = 0;
+	int result;
 
 	check->cpu = sched_getcpu();
-	if (move_to(check->cpu, err) || time_untraced(check, err))
+	if (move_to(check->cpu, err) || find_truth(check, err))
 		return -1;
 	trace = record(check, err);
 	if (!trace)
 		return -1;
+	result = find_drift(check, err);
 	for (int i = 0; i < WORKLOADS && !result; i++)
 		result = time_traced(check, trace, i, err);
 	trace_close(trace);
@@ -278,6 +301,10 @@ static double show_times(const struct check *check)
 		       row->true_ns, row->raw_ns, row->calibrated_ns, row->uncertainty_ns, error);
 		worst = fmax(worst, fabs(error));
 	}
+	if (check->drift >= LEAST_DRIFT)
+		printf("\nThe true times had moved by up to %.1f%% after this recording. That much of an error\n"
+		       "may be the machine's changing speed, which the +- does not cover.\n",
+		       check->drift);
 	fflush(stdout);
 	return worst;
 }
