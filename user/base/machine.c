@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/human.h"
 #include "base/io.h"
@@ -84,6 +85,17 @@ void machine_cpu_model(char *model, size_t room)
 		snprintf(model, room, "Arm implementer %#lx part %#lx", strtoul(maker, NULL, 0),
 			 strtoul(part, NULL, 0));
 	free(cpuinfo);
+}
+
+bool machine_threads_softirqs(void)
+{
+	char *parameters = machine_read("/proc/cmdline"), *rest = parameters;
+	bool threaded = !access("/sys/kernel/realtime", F_OK);
+
+	while (rest && !threaded)
+		threaded = !strcmp(strsep(&rest, " "), "threadirqs");
+	free(parameters);
+	return threaded;
 }
 
 char machine_task_state(uint32_t pid)

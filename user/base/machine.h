@@ -17,6 +17,9 @@ int machine_choose_cpus(const u32_vec *wanted, u32_vec *cpus, struct error *err)
 bool machine_cpus_have(const u32_vec *cpus, uint32_t cpu);
 void machine_cpu_model(char *model, size_t room);
 
+/* Whether an interrupt ends by waking a thread for its softirqs: on PREEMPT_RT, or by threadirqs. */
+bool machine_threads_softirqs(void);
+
 /* A task's state as ps shows it ('R', 'T', 'Z'...), or 0 if there is no such task. */
 char machine_task_state(uint32_t pid);
 

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/glob.h"
+#include "base/machine.h"
 #include "base/suggest.h"
 #include "base/text.h"
 #include "probes/filter.h"
@@ -173,7 +174,7 @@ static bool is_at_edge_of_interrupt(const char *name)
 {
 	static const struct {
 		const char *name;
-		bool realtime; /* only there, where an interrupt ends by waking a softirq thread */
+		bool waking; /* only where an interrupt ends by waking a softirq thread */
 	} edges[] = {
 		{ "hrtimer_rearm", false }, { "irq_disable", false },
 		{ "irq_enable", false },    { "rcu_dyntick", false },
@@ -183,7 +184,7 @@ static bool is_at_edge_of_interrupt(const char *name)
 
 	for (size_t i = 0; i < ARRAY_SIZE(edges); i++) {
 		if (!strcmp(name, edges[i].name))
-			return !edges[i].realtime || !access("/sys/kernel/realtime", F_OK);
+			return !edges[i].waking || machine_threads_softirqs();
 	}
 	return false;
 }
