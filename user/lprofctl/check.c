@@ -136,8 +136,8 @@ static int send_times(const struct check *check, int fd)
 }
 
 /*
- * In a child, as the traced work is. The same calls can cost this process something else, if it has
- * threads or if its parent is outside its PID namespace.
+ * In a child, as the traced work is. The same calls can cost this process something else, if it
+ * shares its files with threads or if its parent is outside its PID namespace.
  */
 static int time_untraced(const struct check *check, double ns[WORKLOADS], struct error *err)
 {

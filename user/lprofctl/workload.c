@@ -49,6 +49,7 @@ const char *workload_name(enum workload workload)
 	return names[workload];
 }
 
+/* Not the C library's read(), write() and close(), which cost more once there has been a thread. */
 static long turn(enum workload workload, const struct workload_files *files)
 {
 	struct stat file;
@@ -56,14 +57,16 @@ static long turn(enum workload workload, const struct workload_files *files)
 
 	switch (workload) {
 	case WORKLOAD_READ:
-		return read(files->zero, &byte, 1);
+		return syscall(SYS_read, files->zero, &byte, 1);
 	case WORKLOAD_STAT:
 		return stat(PATH, &file);
 	case WORKLOAD_DUP:
 		/* Not open(): where RCU frees the files, a faster loop has to allocate more slabs. */
-		return close(dup(files->zero));
+		return syscall(SYS_close, dup(files->zero));
 	case WORKLOAD_PIPE:
-		return write(files->pipe[1], &byte, 1) == 1 ? read(files->pipe[0], &byte, 1) : -1;
+		if (syscall(SYS_write, files->pipe[1], &byte, 1) != 1)
+			return -1;
+		return syscall(SYS_read, files->pipe[0], &byte, 1);
 	default:
 		return syscall(SYS_getppid);
 	}
