@@ -43,7 +43,7 @@ cp $BTF/vmlinux btf
 mount --bind btf $BTF
 refused 'a module without BTF' 2 'because its module has no BTF; --hook fgraph' --retval -f :mod:arguments
 mount --bind /dev/null /proc/kcore
-set -- -f 'take*,ksys_sync,*.isra.*,*.constprop.*'
+set -- -f 'take*,ksys_sync,*_walk*,*page*,*alloc*'
 lprofctl record --hook fgraph "$@" -- sync
 at_least 'the command calls clones, which BTF does not describe' "$(calls '[.]')" 1
 lprofctl record --retval "$@" -- sync 2>said
