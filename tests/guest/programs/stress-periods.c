@@ -14,6 +14,7 @@
 #include "client.h"
 
 #define CALLS 10
+#define PROGRESS_EVERY 200
 #define SHORT_LEASE_NS 100000
 
 static uint64_t functions[CLIENT_MAX_FUNCTIONS];
@@ -101,6 +102,8 @@ int main(int argc, char **argv)
 		make_calls();
 		hooked_calls += number & 1 ? CALLS : 0;
 		drain(&client, &census);
+		if (number % PROGRESS_EVERY == 0)
+			warnx("period %u of %u", number, count);
 	}
 	client_stop(&client);
 	drain(&client, &census);

@@ -13,17 +13,19 @@ work_in_module() {
 	rmmod stress
 }
 
-# A CPU that returns is calibrated again, and that is paid for from the budget.
-shuffle_slowly() {
+# after SECONDS COMMAND...
+after() {
 	sleep "$1"
-	shuffle_cpus
+	shift
+	"$@"
 }
 
 # The load begins after the start, which perf may refuse if a CPU leaves just then. An emulated
-# sample is dear, so few of them leave the budget to the hooks.
+# sample is dear, so few of them leave the budget to the hooks. So do few hotplugs, as the budget
+# pays for calibrating a CPU that returns.
 plan() {
 	quietly lprofctl start --budget 1000 --sample 200 "$@"
-	repeat shuffle_slowly 15
+	repeat after 15 shuffle_cpus
 	repeat work_in_module
 	repeat syscalls stat 20000
 	sleep "$seconds"
@@ -50,8 +52,9 @@ taskset 1 stress-periods "$(scaled 4000 200)" "$offset" $functions &
 periods=$!
 eventually in_state recording
 load_start
-repeat shuffle_cpus
-repeat work_in_module
+# A change of period waits for either, so without the pauses it would do little else.
+repeat after 4 shuffle_cpus
+repeat after 2 work_in_module
 wait $periods
 load_stop
 clean "after $(scaled 4000 200) periods"
