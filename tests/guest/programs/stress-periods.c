@@ -89,7 +89,8 @@ int main(int argc, char **argv)
 	nr_functions = parse_functions(functions, argv + 3);
 	census.function = functions[0];
 
-	setup.buffer_bytes = 16 << 20;
+	/* Nothing drains during a change of period, and the module makes 48 MB of records. */
+	setup.buffer_bytes = 128 << 20;
 	client = client_open(setup);
 	client_start(&client, START(.flags = LPROF_START_BUDGET, .sample_hz = 100,
 				    .sample_type = PERF_TYPE_SOFTWARE,
