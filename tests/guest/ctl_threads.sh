@@ -10,8 +10,8 @@ load_module
 set -- -f '*sys_getppid' -b 4M
 
 lprofctl start "$@" -o t --every 500ms
-equal 'there is one for every two CPUs, and one for signals' \
-	"$(find "/proc/$(reader)/task" -mindepth 1 -maxdepth 1 | wc -l)" 3
+equal 'there is one for every CPU, and one for signals' \
+	"$(find "/proc/$(reader)/task" -mindepth 1 -maxdepth 1 | wc -l)" 5
 call_at_once 15000
 until [ "$(echo t.000002-*)" != 't.000002-*' ]; do
 	sleep 0.1

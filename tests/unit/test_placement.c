@@ -48,27 +48,29 @@ static void assert_plan(const char *recorded_list, const char *allowed_list, boo
 	vec_free(&allowed);
 }
 
-TEST(a_small_machine_has_one_thread)
+TEST(each_ring_has_a_thread)
 {
 	assert_plan("0", "0", true, "0 on 0 of 0;");
-	assert_plan("0-1", "0-1", true, "0-1 on 0-1 of 0-1;");
+	assert_plan("0-1", "0-1", true, "0 on 0-1 of 0-1;1 on 0-1 of 0-1;");
 }
 
 TEST(threads_keep_to_their_rings_node)
 {
-	assert_plan("0-7", "0-7", true,
-		    "0-1 on 0-3 of 0-3;2-3 on 0-3 of 0-3;4-5 on 4-7 of 4-7;6-7 on 4-7 of 4-7;");
+	assert_plan("2-5", "0-7", true,
+		    "2 on 0-1 of 0-3;3 on 0-1 of 0-3;4 on 6-7 of 4-7;5 on 6-7 of 4-7;");
 	assert_plan("8191", "0,8190", true, "8191 on 8190 of 8190;");
 }
 
 TEST(cpus_that_are_not_recorded_are_preferred)
 {
-	assert_plan("1,4-6", "0-7", true, "1 on 0,2-3 of 0-3;4 on 7 of 4-7;5-6 on 7 of 4-7;");
+	assert_plan("1,4-6", "0-7", true,
+		    "1 on 0,2-3 of 0-3;4 on 7 of 4-7;5 on 7 of 4-7;6 on 7 of 4-7;");
 }
 
 TEST(the_readers_own_affinity_holds)
 {
 	assert_plan("0-7", "5", true, "0-7 on 5 of 5;");
+	assert_plan("0-3", "0-1", true, "0-1 on 0-1 of 0-1;2-3 on 0-1 of 0-1;");
 	assert_plan("0-11", "0,9", true, "0-7 on 0 of 0;8-11 on 9 of 9;");
 }
 
@@ -80,7 +82,7 @@ TEST(a_lone_thread_has_every_node)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(a_small_machine_has_one_thread),
+		cmocka_unit_test(each_ring_has_a_thread),
 		cmocka_unit_test(threads_keep_to_their_rings_node),
 		cmocka_unit_test(cpus_that_are_not_recorded_are_preferred),
 		cmocka_unit_test(the_readers_own_affinity_holds),

@@ -8,6 +8,8 @@
 
 /* Half of the 2 ms that a slice may last. The rest is for the work between two checks. */
 #define SLICE_NS 1000000ULL
+/* Each sleep can last far longer than was asked, so a thread that is behind takes fewer. */
+#define HURRIED_SLICE_NS 1500000ULL
 /* The time worked over the time slept, for a thread that is behind. */
 #define HURRY_RATIO 8
 
@@ -15,6 +17,7 @@ static __thread struct {
 	pace_behind_fn *is_behind;
 	void *context;
 	bool hurried;
+	uint64_t slice_ns;
 	uint64_t began; /* the thread's CPU time at the start of the slice */
 	uint64_t earliest_end; /* by the wall clock, which takes no system call to read */
 } pace;
@@ -32,9 +35,10 @@ uint64_t pace_now_ns(void)
 	return read_clock(CLOCK_MONOTONIC);
 }
 
-static void begin_slice(void)
+static void begin_slice(uint64_t ns)
 {
-	pace.earliest_end = pace_now_ns() + SLICE_NS;
+	pace.slice_ns = ns;
+	pace.earliest_end = pace_now_ns() + ns;
 	pace.began = read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
@@ -42,7 +46,7 @@ void pace_begin(pace_behind_fn *is_behind, void *context)
 {
 	pace.is_behind = is_behind;
 	pace.context = context;
-	begin_slice();
+	begin_slice(SLICE_NS);
 }
 
 void pace_end(void)
@@ -58,16 +62,17 @@ void pace_hurry(bool hurried)
 void pace_check(void)
 {
 	uint64_t worked, rest;
+	bool behind;
 
 	if (!pace.is_behind || pace_now_ns() < pace.earliest_end)
 		return;
 	worked = read_clock(CLOCK_THREAD_CPUTIME_ID) - pace.began;
-	if (worked < SLICE_NS) {
-		pace.earliest_end = pace_now_ns() + SLICE_NS - worked;
+	if (worked < pace.slice_ns) {
+		pace.earliest_end = pace_now_ns() + pace.slice_ns - worked;
 		return;
 	}
-	rest = MIN(worked, 2 * SLICE_NS) /
-	       (pace.hurried || pace.is_behind(pace.context) ? HURRY_RATIO : 1);
+	behind = pace.hurried || pace.is_behind(pace.context);
+	rest = MIN(worked, 2 * SLICE_NS) / (behind ? HURRY_RATIO : 1);
 	nanosleep(&(struct timespec){ .tv_nsec = (long)rest }, NULL);
-	begin_slice();
+	begin_slice(behind ? HURRIED_SLICE_NS : SLICE_NS);
 }

@@ -10,8 +10,6 @@
 #include "base/machine.h"
 #include "base/parse.h"
 
-/* Draining a record takes up to half as long as making it, in code that does little else. */
-#define CPUS_PER_THREAD 2
 #define ANY_NODE UINT32_MAX
 
 static uint32_t mask_count(const struct cpu_mask *mask)
@@ -37,12 +35,15 @@ static struct cpu_group group_on_node(const struct topology *topology, const u32
 	return group;
 }
 
-/* Threads that had to share a CPU would hold it in turns, for longer than a slice. */
+/*
+ * Draining a record takes up to half as long as making it, and a busy CPU may leave a paced thread
+ * only two thirds of its time. So each ring gets a thread, unless they outnumber the CPUs that they
+ * may use: threads that had to share one would hold it in turns, for longer than a slice.
+ */
 static bool add_groups(struct placement *placement, const struct cpu_group *model,
 		       const u32_vec *indexes, bool threads)
 {
-	size_t wanted = threads ? ROUND_UP(indexes->len, CPUS_PER_THREAD) / CPUS_PER_THREAD : 1;
-	size_t count = MIN(wanted, mask_count(&model->nearby));
+	size_t count = MIN(threads ? indexes->len : 1, mask_count(&model->nearby));
 
 	for (size_t i = 0; i < count; i++) {
 		size_t first = indexes->len * i / count, end = indexes->len * (i + 1) / count;

@@ -20,7 +20,9 @@
 #include "trace/writer.h"
 
 #define RUNS 7
-/* Four recorded CPUs get two threads. Each of the trace's CPUs fills two rings. */
+/* The reader is allowed this many of the host's CPUs, and so has as many threads. */
+#define THREADS 2
+/* Each of the trace's CPUs fills two rings. */
 #define CPUS 4
 
 static struct error err;
@@ -98,9 +100,16 @@ static struct drainers *start_drainers(const u32_vec *cpus, size_t threads)
 	static struct topology topology;
 	struct placement placement;
 	struct drainers *drainers;
+	struct cpu_mask allowed;
 
-	must(!sched_getaffinity(0, sizeof(topology.allowed), topology.allowed.sets) &&
-	     !placement_plan(&placement, &topology, cpus, threads > 1, &err));
+	must(!sched_getaffinity(0, sizeof(allowed), allowed.sets));
+	for (uint32_t cpu = 0, taken = 0; cpu < LPROF_MAX_CPUS && taken < THREADS; cpu++) {
+		if (cpu_mask_has(&allowed, cpu)) {
+			cpu_mask_add(&topology.allowed, cpu);
+			taken++;
+		}
+	}
+	must(!placement_plan(&placement, &topology, cpus, threads > 1, &err));
 	errno = ERANGE;
 	must(placement.groups.len == threads);
 	/* None of this machine's CPUs is really recorded. */
@@ -193,7 +202,7 @@ int main(int argc, char **argv)
 
 		must(fd >= 0);
 		one = fmin(one, time_drain(&rings, trace, &dump, 1));
-		two = fmin(two, time_drain(&rings, trace, &dump, 2));
+		two = fmin(two, time_drain(&rings, trace, &dump, THREADS));
 		copy = fmin(copy, time_plain(&rings, -1));
 		plain = fmin(plain, time_plain(&rings, fd));
 		close(fd);
