@@ -60,7 +60,7 @@ record_until_trigger() {
 }
 
 record_within_budget() {
-	lprofctl record --budget 200 -- syscalls stat 40000 >/dev/null
+	lprofctl record --budget 200 -- syscalls stat 150000 >/dev/null
 	profile
 	at_least 'a budget moves the hooks' "$(jq .sampling.periods profile.json)" 1
 	at_least "and the kernel's unwinder gives stacks" \
