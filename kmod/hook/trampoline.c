@@ -51,7 +51,8 @@ static noinline int turn_away_deep(unsigned long site)
 	}
 LPROF_EACH_COLUMN_COUNT(DEFINE_CALLBACKS)
 
-#define CALLBACKS(columns) { lprof_through_entry_##columns, lprof_through_exit_##columns },
+#define CALLBACKS(columns) \
+	{ .entry = lprof_through_entry_##columns, .exit = lprof_through_exit_##columns },
 static const struct lprof_callbacks plain_callbacks[] = { LPROF_EACH_COLUMN_COUNT(CALLBACKS) };
 
 DEFINE_STATIC_CALL_NULL(lprof_through_entry_hook, lprof_entry_hook);
@@ -77,7 +78,8 @@ static void connect(const struct lprof_hooks *hooks)
 	}
 	static_call_update(lprof_through_entry_hook, hooks->entry);
 	static_call_update(lprof_through_exit_hook, hooks->exit);
-	resident->connect(&(struct lprof_callbacks){ lprof_through_entry, lprof_through_exit });
+	resident->connect(&(struct lprof_callbacks){ .entry = lprof_through_entry,
+						     .exit = lprof_through_exit });
 }
 
 static void lprof_on_shared_site(unsigned long site, unsigned long caller, struct ftrace_ops *ops,
