@@ -24,7 +24,8 @@
 	}
 LPROF_EACH_COLUMN_COUNT(DEFINE_CALLBACKS)
 
-#define CALLBACKS(columns) { lprof_graph_entry_##columns, lprof_graph_exit_##columns },
+#define CALLBACKS(columns) \
+	{ .entry = lprof_graph_entry_##columns, .exit = lprof_graph_exit_##columns },
 static const struct {
 	trace_func_graph_ent_t entry;
 	trace_func_graph_ret_t exit;
