@@ -57,7 +57,7 @@ static __always_inline long weigh(const long *words, unsigned int count)
 	return sum;
 }
 
-#define WEIGH(...) weigh((long[]){ __VA_ARGS__ }, ARRAY_SIZE(((long[]){ __VA_ARGS__ })))
+#define WEIGH(...) weigh((long[]){ __VA_ARGS__ }, sizeof((long[]){ __VA_ARGS__ }) / sizeof(long))
 
 static OPAQUE long takes_0(void)
 {
