@@ -6,20 +6,25 @@
 # shellcheck source=tests/guest/support/ctl.sh
 . "$TESTS/guest/support/ctl.sh"
 
+has_threads() {
+	[ "$(reader_threads)" = "$1" ]
+}
+
 load_module
 set -- -f '*sys_getppid' -b 4M
 
 lprofctl start "$@" -o t --every 500ms
-equal 'there is one for every CPU, and one for signals' \
-	"$(find "/proc/$(reader)/task" -mindepth 1 -maxdepth 1 | wc -l)" 5
-call_at_once 15000
+check 'with little to drain there is one, and one for signals' eventually has_threads 2
+call_at_once 60000
+check 'then each busy CPU gets one' eventually has_threads 5
+equal 'all of which outrank the workload' "$(cut -d ' ' -f 19 "/proc/$(reader)"/task/*/stat | sort -u)" -20
 until [ "$(echo t.000002-*)" != 't.000002-*' ]; do
 	sleep 0.1
 done
 lprofctl stop
 equal "the files have all CPUs' calls" \
 	"$(for file in t.*; do lprof-post --format json "$file"; done |
-		jq -s '[.[].functions[] | select(.name | test("sys_getppid")).calls] | add')" 60000
+		jq -s '[.[].functions[] | select(.name | test("sys_getppid")).calls] | add')" 240000
 
 is_allowed() {
 	grep -q "^Cpus_allowed_list:.$1\$" "/proc/$(reader)/status"

@@ -20,6 +20,7 @@ struct drainer {
 	const struct cpu_mask *affinity;
 	pthread_t thread;
 	sem_t go;
+	bool started;
 	bool woken; /* for this round */
 	bool failed;
 	struct error err;
@@ -34,8 +35,7 @@ struct drainers {
 	sem_t done;
 
 	size_t count;
-	size_t running; /* the caller's thread included */
-	struct drainer each[];
+	struct drainer each[]; /* the first is the caller's thread */
 };
 
 /* It is only a preference, so a refusal, as when those CPUs have gone offline, does no harm. */
@@ -99,21 +99,23 @@ static void *drainer_main(void *context)
 	}
 }
 
-static int drainers_spawn(struct drainers *drainers, struct error *err)
+/*
+ * A thread costs memory, its own and what the kernel sets aside on each CPU that it visits, so it
+ * starts when it first has work. Returns false if it cannot, which leaves that work to the caller.
+ */
+static bool drainer_wake(struct drainer *drainer)
 {
 	sigset_t all, before;
-	int code = 0;
 
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &before);
-	while (!code && drainers->running < drainers->count) {
-		struct drainer *drainer = &drainers->each[drainers->running];
-
-		code = pthread_create(&drainer->thread, NULL, drainer_main, drainer);
-		drainers->running += !code;
+	if (!drainer->started) {
+		sigfillset(&all);
+		pthread_sigmask(SIG_SETMASK, &all, &before);
+		drainer->started = !pthread_create(&drainer->thread, NULL, drainer_main, drainer);
+		pthread_sigmask(SIG_SETMASK, &before, NULL);
 	}
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
-	return code ? error_errno(err, code, "cannot start a thread to drain the rings") : 0;
+	if (drainer->started)
+		sem_post(&drainer->go);
+	return drainer->started;
 }
 
 struct drainers *drainers_new(struct placement *placement, struct error *err)
@@ -126,7 +128,6 @@ struct drainers *drainers_new(struct placement *placement, struct error *err)
 		return NULL;
 	}
 	drainers->count = count;
-	drainers->running = 1;
 	sem_init(&drainers->done, 0, 0);
 	for (size_t i = 0; i < count; i++) {
 		drainers->each[i].all = drainers;
@@ -134,10 +135,6 @@ struct drainers *drainers_new(struct placement *placement, struct error *err)
 		sem_init(&drainers->each[i].go, 0, 0);
 	}
 	placement->groups.len = 0;
-	if (drainers_spawn(drainers, err)) {
-		drainers_free(drainers);
-		return NULL;
-	}
 	drainer_settle(&drainers->each[0]);
 	return drainers;
 }
@@ -150,7 +147,7 @@ void drainers_free(struct drainers *drainers)
 	for (size_t i = 0; i < drainers->count; i++) {
 		struct drainer *drainer = &drainers->each[i];
 
-		if (i && i < drainers->running) {
+		if (drainer->started) {
 			sem_post(&drainer->go);
 			pthread_join(drainer->thread, NULL);
 		}
@@ -182,10 +179,8 @@ int drainers_run(struct drainers *drainers, struct rings *rings, drainers_job_fn
 	drainers->context = context;
 	drainers->began_ns = pace_now_ns();
 	for (struct drainer *drainer = first + 1; drainer < end; drainer++) {
-		drainer->woken = !group_is_light(&drainer->group, rings);
+		drainer->woken = !group_is_light(&drainer->group, rings) && drainer_wake(drainer);
 		woken += drainer->woken;
-		if (drainer->woken)
-			sem_post(&drainer->go);
 	}
 	for (struct drainer *drainer = first; drainer < end; drainer++) {
 		if (!drainer->woken)

@@ -39,6 +39,10 @@ eventually() {
 	return 1
 }
 
+reader_threads() {
+	find "/proc/$(reader)/task" -mindepth 1 -maxdepth 1 | wc -l
+}
+
 in_state() {
 	lprofctl status | grep -q "^state: *$1"
 }

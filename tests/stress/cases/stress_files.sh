@@ -22,11 +22,11 @@ load_start
 
 rounds=$(scaled 200 5)
 quietly lprofctl start "$@" -b 8M -o part --every 1s --then /usr/bin/true
-at_least 'the reader has several threads' "$(find "/proc/$(reader)/task" -mindepth 1 -maxdepth 1 | wc -l)" 3
 for _ in $(seq "$rounds"); do
 	call_at_once $CALLS
 	sleep 1
 done
+at_least 'the reader has several threads' "$(reader_threads)" 3
 lprofctl stop
 at_least 'it has cut many files' "$(find . -name 'part.*' | wc -l)" "$rounds"
 equal 'which have every call between them' \
