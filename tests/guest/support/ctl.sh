@@ -43,6 +43,12 @@ reader_threads() {
 	find "/proc/$(reader)/task" -mindepth 1 -maxdepth 1 | wc -l
 }
 
+# Slow interrupts, on a debug kernel or a busy host, make perf lower its limit on samples.
+allow_samples() {
+	echo 100000 >/proc/sys/kernel/perf_event_max_sample_rate
+	echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent
+}
+
 in_state() {
 	lprofctl status | grep -q "^state: *$1"
 }

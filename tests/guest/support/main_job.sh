@@ -3,6 +3,8 @@
 # The main job, for kernels and machines that check indirect calls. It makes the kernel call each
 # kind of callback that the module gives it, and checks by the results that each was called.
 
+# shellcheck source=tests/guest/support/ctl.sh
+. "$TESTS/guest/support/ctl.sh"
 # shellcheck source=tests/guest/support/truth.sh
 . "$TESTS/guest/support/truth.sh"
 
@@ -88,6 +90,7 @@ record_hotplug() {
 }
 
 main_job() {
+	allow_samples
 	insmod /known.ko
 	insmod /lprof.ko
 	record_whole_kernel

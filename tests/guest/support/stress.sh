@@ -83,12 +83,6 @@ shuffle_cpus() {
 	set_online 1 3
 }
 
-# A debug kernel's slow interrupts make perf lower its limit on samples.
-allow_samples() {
-	echo 100000 >/proc/sys/kernel/perf_event_max_sample_rate
-	echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent
-}
-
 # quietly COMMAND...: shows its output only if it fails.
 quietly() {
 	local output

@@ -19,6 +19,5 @@ SOAK_BUFFER=32M
 if [ "$KERNEL" = debug-arm64 ]; then
 	skip 'the main job' 'it records a test module, and this kernel has no BTF for modules'
 else
-	allow_samples
 	main_job
 fi
