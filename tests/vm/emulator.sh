@@ -56,7 +56,7 @@ check_console() {
 	local text
 
 	# Bochs's CPUID counts eight cores in a package of one thread, and Linux warns as it boots.
-	text=$(sed '/WARNING: .*topology_common.* parse_legacy/,/end trace/d' console | tr -d '\0')
+	text=$(sed '/WARNING: .* parse_legacy+0x/,/end trace/d' console | tr -d '\0')
 	if grep -qE 'WARNING:|BUG:|Oops|Kernel panic|Call [Tt]race:|INFO: task|rcu: INFO' <<<"$text"; then
 		guest_fail 'had a kernel warning or crash'
 	fi
