@@ -108,6 +108,7 @@ static bool drainer_wake(struct drainer *drainer)
 	sigset_t all, before;
 
 	if (!drainer->started) {
+		pace_check();
 		sigfillset(&all);
 		pthread_sigmask(SIG_SETMASK, &all, &before);
 		drainer->started = !pthread_create(&drainer->thread, NULL, drainer_main, drainer);
