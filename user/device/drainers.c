@@ -4,10 +4,10 @@
 
 #include <pthread.h>
 #include <semaphore.h>
-#include <signal.h>
 #include <string.h>
 
 #include "base/pace.h"
+#include "base/thread.h"
 
 /* A group with less than this to drain is not worth waking its thread for. */
 #define LIGHT_BYTES (4ULL * LPROF_BLOCK_BYTES)
@@ -105,14 +105,9 @@ static void *drainer_main(void *context)
  */
 static bool drainer_wake(struct drainer *drainer)
 {
-	sigset_t all, before;
-
 	if (!drainer->started) {
 		pace_check();
-		sigfillset(&all);
-		pthread_sigmask(SIG_SETMASK, &all, &before);
-		drainer->started = !pthread_create(&drainer->thread, NULL, drainer_main, drainer);
-		pthread_sigmask(SIG_SETMASK, &before, NULL);
+		drainer->started = !thread_start(&drainer->thread, NULL, drainer_main, drainer);
 	}
 	if (drainer->started)
 		sem_post(&drainer->go);

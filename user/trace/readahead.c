@@ -4,8 +4,8 @@
 
 #include <pthread.h>
 #include <sched.h>
-#include <signal.h>
 
+#include "base/thread.h"
 #include "trace/internal.h"
 
 #define STACK_BYTES (256U << 10)
@@ -63,20 +63,15 @@ static bool readahead_reserve(struct unpacker *unpacker)
 	       vec_reserve(&unpacker->payload, LPROF_FILE_MAX_CHUNK_BYTES);
 }
 
-/* Signals stay with the caller's thread. */
 static bool readahead_start(struct readahead *readahead)
 {
 	pthread_attr_t attributes;
-	sigset_t all, before;
 	int code;
 
 	if (pthread_attr_init(&attributes))
 		return false;
 	pthread_attr_setstacksize(&attributes, STACK_BYTES);
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &before);
-	code = pthread_create(&readahead->thread, &attributes, readahead_main, readahead);
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	code = thread_start(&readahead->thread, &attributes, readahead_main, readahead);
 	pthread_attr_destroy(&attributes);
 	return !code;
 }
