@@ -10,6 +10,10 @@ has_threads() {
 	[ "$(reader_threads)" = "$1" ]
 }
 
+has_second_file() {
+	[ "$(echo t.000002-*)" != 't.000002-*' ]
+}
+
 load_module
 set -- -f '*sys_getppid' -b 4M
 
@@ -18,9 +22,7 @@ check 'with little to drain there is one, and one for signals' eventually has_th
 call_at_once 60000
 check 'then each busy CPU gets one' eventually has_threads 5
 equal 'all of which outrank the workload' "$(cut -d ' ' -f 19 "/proc/$(reader)"/task/*/stat | sort -u)" -20
-until [ "$(echo t.000002-*)" != 't.000002-*' ]; do
-	sleep 0.1
-done
+eventually has_second_file
 lprofctl stop
 equal "the files have all CPUs' calls" \
 	"$(for file in t.*; do lprof-post --format json "$file"; done |

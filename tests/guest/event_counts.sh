@@ -45,11 +45,12 @@ for event in $doubted; do
 	sed -i "/^${event#*:} /d" theirs ours
 done
 silent 'every event without a warning has as many hits as in tracefs' diff -U0 theirs ours
-expected=
-# Where softirqs run in threads, so do the handlers of the guest's virtio devices.
-! grep -qs '^irq/.*virtio' /proc/[0-9]*/comm || expected='sched:sched_stat_runtime sched:sched_wakeup sched:sched_waking'
-[ "${KERNEL%%.*}" -lt 7 ] || expected="$expected timer:hrtimer_rearm"
-equal 'few have one' "[$(echo "$doubted" | sort | xargs)]" "[${expected# }]"
+case $KERNEL${THREADED_SOFTIRQS:+-threaded} in
+*-rt-* | *-threaded) expected='sched:sched_stat_runtime sched:sched_wakeup sched:sched_waking' ;;
+7.*) expected=timer:hrtimer_rearm ;;
+*) expected='' ;;
+esac
+equal 'few have one' "[$(echo "$doubted" | sort | xargs)]" "[$expected]"
 for event in $doubted; do
 	count "$event"
 	equal "alone, $event is exact" "$(cat ours)" "$(grep -v ^sys_enter theirs)"

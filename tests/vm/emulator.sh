@@ -55,8 +55,11 @@ emulator_run() {
 check_console() {
 	local text
 
+	text=$(tr -d '\0' <console)
 	# Bochs's CPUID counts eight cores in a package of one thread, and Linux warns as it boots.
-	text=$(sed '/WARNING: .* parse_legacy+0x/,/end trace/d' console | tr -d '\0')
+	if [[ ${guest[machine]} == ibt ]]; then
+		text=$(sed '/WARNING: .* parse_legacy+0x/,/end trace/d' <<<"$text")
+	fi
 	if grep -qE 'WARNING:|BUG:|Oops|Kernel panic|Call [Tt]race:|INFO: task|rcu: INFO' <<<"$text"; then
 		guest_fail 'had a kernel warning or crash'
 	fi
