@@ -41,8 +41,9 @@ stops_unrecorded 'on tasks outside -p' -p 1
 stops_unrecorded 'outside -g' -g stress_done
 stops_unrecorded 'on a CPU outside -C' -C 0
 
+# After timers that overrun, the kernel holds the next back for up to 100 ms. This read lasts longer.
 quietly lprofctl record -b 256k --mode fill -f stress_work -g vfs_read -- \
-	taskset -c $(($(nproc) - 1)) dd if=/dev/zero of=/dev/null bs=1M count=64
+	taskset -c $(($(nproc) - 1)) dd if=/dev/zero of=/dev/null bs=1M count=512
 at_least 'an interrupt that lands inside -g is recorded' "$(calls stress_work)" 1000
 rmmod stress
 finish
