@@ -9,7 +9,7 @@ load_module
 
 # Minutes of records would not fit in the guest, so the last stretch alone goes to a file.
 quietly lprofctl start -b "${SOAK_BUFFER:-8M}" -o /dev/null
-stress-ng --quiet --timeout "$seconds" --switch 1 --fork 1 --pipe 1 --mmap 1 --mmap-bytes 4M \
+stress-ng --timeout "$seconds" --switch 1 --fork 1 --pipe 1 --mmap 1 --mmap-bytes 4M \
 	--timer 1 --timer-freq 100 --signal 1 --futex 1 --dentry 1 --pthread 1 --pthread-max 16
 check "it is still recording after $seconds s" in_state recording
 lprofctl stop 2>summary
@@ -18,7 +18,7 @@ records=${counts% *} lost=${counts#* }
 at_most "the reader keeps up: $lost of $records records are lost" "$lost" $((records / 1000))
 
 quietly lprofctl start -b 4M --mode ring
-stress-ng --quiet --timeout 5 --switch 1 --fork 1 --mmap 1 --mmap-bytes 4M --signal 1
+stress-ng --timeout 5 --switch 1 --fork 1 --mmap 1 --mmap-bytes 4M --signal 1
 lprofctl stop
 at_least 'a trace of that load reports' "$(calls .)" 1000
 finish
