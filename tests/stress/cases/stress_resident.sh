@@ -23,6 +23,7 @@ for cycle in $(seq "$cycles"); do
 	eventually grep -q pipe_read "/proc/$!/stack"
 	quietly lprofctl stop
 	rmmod lprof
+	[ $((cycle % 5)) != 0 ] || echo "# $cycle cycles, at $(cut -d ' ' -f 1 /proc/uptime) s"
 done
 equal "after $cycles cycles, as many tasks sleep in a trampoline" \
 	"$(for pid in $sleepers; do grep -l lprof_trampoline "/proc/$pid/stack"; done | wc -l)" "$cycles"
