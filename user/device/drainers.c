@@ -9,10 +9,12 @@
 #include "base/pace.h"
 #include "base/thread.h"
 
-/* A group with less than this to drain is not worth waking its thread for. */
+/* A group with less than this to drain, and ample room, is not worth waking its thread for. */
 #define LIGHT_BYTES (4ULL * LPROF_BLOCK_BYTES)
 /* A round that takes longer keeps the records from reaching the file within a second. */
 #define LEISURE_NS (200 * NS_PER_SECOND / 1000)
+/* A slice and the sleep before it take this long only on a CPU that is taken away from the thread. */
+#define STALL_NS (20 * NS_PER_SECOND / 1000)
 
 struct drainer {
 	struct drainers *all;
@@ -22,6 +24,8 @@ struct drainer {
 	sem_t go;
 	bool started;
 	bool woken; /* for this round */
+	uint64_t checked_ns; /* when its last slice ended */
+	int finished_on; /* the CPU on which its work in this round ended, or -1; others read it */
 	bool failed;
 	struct error err;
 };
@@ -46,19 +50,46 @@ static void drainer_move(struct drainer *drainer, const struct cpu_mask *mask)
 	drainer->affinity = mask;
 }
 
+/*
+ * The scheduler does not always see that interrupts or a hypervisor take most of a CPU, and one
+ * slow thread holds up the round for every ring. So it moves to where another has finished. Any
+ * other CPU might belong to a real-time task, and would not let it run to widen its affinity again.
+ */
+static void drainer_leave_cpu(struct drainer *drainer)
+{
+	const struct drainers *all = drainer->all;
+	struct cpu_mask vacated = { 0 };
+	int here = sched_getcpu();
+
+	for (size_t i = 0; i < all->count; i++) {
+		int cpu = __atomic_load_n(&all->each[i].finished_on, __ATOMIC_RELAXED);
+
+		if (cpu >= 0 && cpu != here && cpu_mask_has(&drainer->group.nearby, cpu))
+			cpu_mask_add(&vacated, cpu);
+	}
+	/* An empty mask is refused. */
+	if (!sched_setaffinity(0, sizeof(vacated), vacated.sets))
+		drainer->affinity = NULL;
+}
+
 /* To lose records is worse than to disturb a recorded CPU, so one that is behind runs anywhere. */
 static bool drainer_is_behind(void *context)
 {
 	struct drainer *drainer = context;
 	const struct drainers *all = drainer->all;
-	bool filling = false;
+	uint64_t now = pace_now_ns();
+	bool filling = false, stalled;
 
 	if (!all->rings)
 		return false;
+	stalled = now - MAX(drainer->checked_ns, all->began_ns) > STALL_NS;
+	drainer->checked_ns = now;
 	vec_for_each(index, &drainer->group.indexes)
 		filling |= rings_cpu_is_filling(all->rings, *index);
-	if (!filling && pace_now_ns() - all->began_ns < LEISURE_NS)
+	if (!filling && now - all->began_ns < LEISURE_NS)
 		return false;
+	if (stalled)
+		drainer_leave_cpu(drainer);
 	drainer_move(drainer, &drainer->group.nearby);
 	return true;
 }
@@ -75,6 +106,7 @@ static void drainer_work(struct drainer *drainer)
 
 	drainer->failed =
 		all->job(all->rings, &drainer->group.indexes, all->context, &drainer->err);
+	__atomic_store_n(&drainer->finished_on, sched_getcpu(), __ATOMIC_RELAXED);
 }
 
 /* Even a thread that takes no signal is interrupted when the process is stopped and continued. */
@@ -158,9 +190,13 @@ static bool group_is_light(const struct cpu_group *group, const struct rings *ri
 {
 	uint64_t bytes = 0;
 
-	vec_for_each(index, &group->indexes)
-		bytes += rings->ring[RING_OF_CPU(*index)].head -
-			 rings->ring[RING_OF_CPU(*index)].tail;
+	vec_for_each(index, &group->indexes) {
+		const struct ring *ring = &rings->ring[RING_OF_CPU(*index)];
+
+		if (rings_cpu_is_filling(rings, *index))
+			return false;
+		bytes += ring->head - ring->tail;
+	}
 	return bytes < LIGHT_BYTES;
 }
 
@@ -174,6 +210,8 @@ int drainers_run(struct drainers *drainers, struct rings *rings, drainers_job_fn
 	drainers->job = job;
 	drainers->context = context;
 	drainers->began_ns = pace_now_ns();
+	for (struct drainer *drainer = first; drainer < end; drainer++)
+		drainer->finished_on = -1;
 	for (struct drainer *drainer = first + 1; drainer < end; drainer++) {
 		drainer->woken = !group_is_light(&drainer->group, rings) && drainer_wake(drainer);
 		woken += drainer->woken;

@@ -1,0 +1,170 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Which of the reader's threads work in a round, and when one leaves its CPU. */
+#include <semaphore.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/pace.h"
+#include "device/drainers.h"
+#include "support/scratch.h"
+
+#define GROUPS 2
+#define STALL_US 50000
+
+struct rig;
+typedef void work_fn(struct rig *rig, uint32_t index);
+
+/* Group N has ring N. Both may use the same two of this machine's CPUs. */
+struct rig {
+	uint32_t cpus[GROUPS];
+	struct lprof_control control[GROUPS + 1];
+	struct ring ring[GROUPS + 1];
+	work_fn *work;
+	uint32_t staller;
+	sem_t stalled;
+	pid_t threads[GROUPS];
+	int free_to_use; /* how many CPUs the staller had at the end */
+};
+
+static void pin(uint32_t cpu)
+{
+	struct cpu_mask mask = { 0 };
+
+	cpu_mask_add(&mask, cpu);
+	sched_setaffinity(0, sizeof(mask), mask.sets);
+}
+
+static int count_own_cpus(void)
+{
+	struct cpu_mask mask = { 0 };
+
+	sched_getaffinity(0, sizeof(mask), mask.sets);
+	return CPU_COUNT_S(sizeof(mask), mask.sets);
+}
+
+static int job(struct rings *rings, const u32_vec *indexes, void *context, struct error *error)
+{
+	struct rig *rig = context;
+
+	(void)rings;
+	(void)error;
+	rig->work(rig, indexes->data[0]);
+	return 0;
+}
+
+/* Each ring has @ring_bytes, of which @pending wait. */
+static void run_round(struct rig *rig, uint64_t ring_bytes, uint64_t pending, work_fn *work)
+{
+	struct rings rings = { .nr_cpus = GROUPS, .ring = rig->ring, .control = rig->control };
+	struct topology topology = { 0 };
+	struct placement placement;
+	struct drainers *drainers;
+	struct cpu_mask allowed;
+	struct error error;
+	uint32_t count = 0;
+
+	assert_int_equal(sched_getaffinity(0, sizeof(allowed), allowed.sets), 0);
+	for (uint32_t cpu = 0; cpu < LPROF_MAX_CPUS && count < GROUPS; cpu++) {
+		if (cpu_mask_has(&allowed, cpu)) {
+			cpu_mask_add(&topology.allowed, cpu);
+			rig->cpus[count++] = cpu;
+		}
+	}
+	if (count < GROUPS)
+		skip();
+	for (uint32_t i = RING_OF_CPU(0); i <= GROUPS; i++) {
+		rig->ring[i].bytes = ring_bytes;
+		rig->control[i].head = pending;
+	}
+	rig->work = work;
+	rings_load_heads(&rings);
+	assert_works(placement_plan(&placement, &topology, &(u32_vec){ rig->cpus, GROUPS, GROUPS },
+				    true, &err));
+	drainers = drainers_new(&placement, &error);
+	assert_non_null(drainers);
+	assert_works(drainers_run(drainers, &rings, job, rig, &err));
+	drainers_free(drainers);
+	placement_free(&placement);
+	assert_int_equal(sched_setaffinity(0, sizeof(allowed), allowed.sets), 0);
+}
+
+static void note_thread(struct rig *rig, uint32_t index)
+{
+	rig->threads[index] = gettid();
+}
+
+static int count_threads(uint64_t ring_bytes, uint64_t pending)
+{
+	struct rig rig = { 0 };
+
+	run_round(&rig, ring_bytes, pending, note_thread);
+	assert_true(rig.threads[0] && rig.threads[1]);
+	return rig.threads[0] == rig.threads[1] ? 1 : 2;
+}
+
+TEST(a_ring_gets_its_thread_if_it_has_much_to_drain_or_little_room)
+{
+	assert_int_equal(count_threads(8 << 20, 32 << 10), 1);
+	assert_int_equal(count_threads(8 << 20, 1 << 20), 2);
+	assert_int_equal(count_threads(64 << 10, 8 << 10), 1);
+	assert_int_equal(count_threads(64 << 10, 32 << 10), 2);
+}
+
+/* Pinned behind the back of its drainer, a thread is freed only by leaving that CPU. */
+static void stall(struct rig *rig, uint32_t index, int times)
+{
+	pin(rig->cpus[index]);
+	while (times-- && count_own_cpus() == 1) {
+		clock_t enough = clock() + CLOCKS_PER_SEC / 200;
+
+		usleep(STALL_US);
+		while (clock() < enough)
+			pace_check();
+	}
+	rig->free_to_use = count_own_cpus();
+}
+
+static void stall_after_the_other(struct rig *rig, uint32_t index)
+{
+	if (index == rig->staller)
+		stall(rig, index, 200);
+	else
+		pin(rig->cpus[index]);
+}
+
+static void stall_beside_the_other(struct rig *rig, uint32_t index)
+{
+	if (index != rig->staller) {
+		pin(rig->cpus[index]);
+		sem_wait(&rig->stalled);
+		return;
+	}
+	stall(rig, index, 3);
+	sem_post(&rig->stalled);
+}
+
+TEST(a_stalled_thread_leaves_its_cpu_only_for_one_where_another_has_finished)
+{
+	for (uint32_t staller = 0; staller < GROUPS; staller++) {
+		struct rig rig = { .staller = staller };
+
+		run_round(&rig, 8 << 20, 4 << 20, stall_after_the_other);
+		assert_int_equal(rig.free_to_use, 2);
+
+		sem_init(&rig.stalled, 0, 0);
+		run_round(&rig, 8 << 20, 4 << 20, stall_beside_the_other);
+		assert_int_equal(rig.free_to_use, 1);
+		sem_destroy(&rig.stalled);
+	}
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_ring_gets_its_thread_if_it_has_much_to_drain_or_little_room),
+		cmocka_unit_test(
+			a_stalled_thread_leaves_its_cpu_only_for_one_where_another_has_finished),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
