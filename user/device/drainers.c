@@ -25,7 +25,7 @@ struct drainer {
 	bool started;
 	bool woken; /* for this round */
 	uint64_t checked_ns; /* when its last slice ended */
-	int finished_on; /* the CPU on which its work in this round ended, or -1; others read it */
+	int finished_on; /* the CPU on which its round ended, until another takes that; or -1 */
 	bool failed;
 	struct error err;
 };
@@ -57,19 +57,22 @@ static void drainer_move(struct drainer *drainer, const struct cpu_mask *mask)
  */
 static void drainer_leave_cpu(struct drainer *drainer)
 {
-	const struct drainers *all = drainer->all;
+	struct drainers *all = drainer->all;
 	struct cpu_mask vacated = { 0 };
 	int here = sched_getcpu();
 
-	for (size_t i = 0; i < all->count; i++) {
-		int cpu = __atomic_load_n(&all->each[i].finished_on, __ATOMIC_RELAXED);
+	for (struct drainer *other = all->each; other < all->each + all->count; other++) {
+		int cpu = __atomic_load_n(&other->finished_on, __ATOMIC_RELAXED);
 
-		if (cpu >= 0 && cpu != here && cpu_mask_has(&drainer->group.nearby, cpu))
-			cpu_mask_add(&vacated, cpu);
-	}
-	/* An empty mask is refused. */
-	if (!sched_setaffinity(0, sizeof(vacated), vacated.sets))
+		/* Only one may follow it: two would hold that CPU in turns, for longer than a slice. */
+		if (cpu < 0 || cpu == here || !cpu_mask_has(&drainer->group.nearby, cpu) ||
+		    __atomic_exchange_n(&other->finished_on, -1, __ATOMIC_RELAXED) < 0)
+			continue;
+		cpu_mask_add(&vacated, cpu);
+		sched_setaffinity(0, sizeof(vacated), vacated.sets);
 		drainer->affinity = NULL;
+		return;
+	}
 }
 
 /* To lose records is worse than to disturb a recorded CPU, so one that is behind runs anywhere. */
