@@ -36,6 +36,7 @@ struct drainers {
 	drainers_job_fn *job;
 	void *context;
 	uint64_t began_ns;
+	bool overdue; /* the last round left work for this one */
 	sem_t done;
 
 	size_t count;
@@ -89,7 +90,7 @@ static bool drainer_is_behind(void *context)
 	drainer->checked_ns = now;
 	vec_for_each(index, &drainer->group.indexes)
 		filling |= rings_cpu_is_filling(all->rings, *index);
-	if (!filling && now - all->began_ns < LEISURE_NS)
+	if (!filling && !all->overdue && now - all->began_ns < LEISURE_NS)
 		return false;
 	if (stalled)
 		drainer_leave_cpu(drainer);
@@ -227,6 +228,7 @@ int drainers_run(struct drainers *drainers, struct rings *rings, drainers_job_fn
 	while (woken--)
 		await(&drainers->done);
 	drainers->rings = NULL;
+	drainers->overdue = false;
 
 	for (struct drainer *drainer = first; drainer < end; drainer++) {
 		if (drainer->failed) {
@@ -237,14 +239,33 @@ int drainers_run(struct drainers *drainers, struct rings *rings, drainers_job_fn
 	return 0;
 }
 
-static int drain_group(struct rings *rings, const u32_vec *indexes, void *consumer,
+struct drain {
+	struct consumer *consumer;
+	uint64_t until_ns;
+};
+
+static int drain_group(struct rings *rings, const u32_vec *indexes, void *context,
 		       struct error *err)
 {
-	return rings_drain_cpus(rings, indexes, consumer, err);
+	const struct drain *drain = context;
+
+	return rings_drain_cpus(rings, indexes, drain->consumer, drain->until_ns, err);
 }
 
 int drainers_drain(struct drainers *drainers, struct rings *rings, struct consumer *consumer,
 		   struct error *err)
 {
-	return drainers_run(drainers, rings, drain_group, consumer, err);
+	struct drain drain = { consumer, UINT64_MAX };
+
+	return drainers_run(drainers, rings, drain_group, &drain, err);
+}
+
+int drainers_drain_awhile(struct drainers *drainers, struct rings *rings, struct consumer *consumer,
+			  struct error *err)
+{
+	struct drain drain = { consumer, pace_now_ns() + LEISURE_NS };
+	int failed = drainers_run(drainers, rings, drain_group, &drain, err);
+
+	drainers->overdue = !rings_reached_goals(rings);
+	return failed;
 }

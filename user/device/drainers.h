@@ -19,6 +19,12 @@ void drainers_free(struct drainers *drainers);
 /* One round of rings_drain_cpus(). */
 int drainers_drain(struct drainers *drainers, struct rings *rings, struct consumer *consumer,
 		   struct error *err);
+/*
+ * The same, but it ends after a fifth of a second. A thread that is done idles until the round
+ * ends, and its ring could overflow while another works through a long backlog.
+ */
+int drainers_drain_awhile(struct drainers *drainers, struct rings *rings, struct consumer *consumer,
+			  struct error *err);
 
 /* One round of any other work on what lies between the tails and the heads of @rings. */
 typedef int drainers_job_fn(struct rings *rings, const u32_vec *indexes, void *context,

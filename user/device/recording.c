@@ -136,7 +136,32 @@ int recording_flush(struct recording *recording, struct consumer *consumer, stru
 {
 	if (recording_publish(recording, err) || recording_drain(recording, consumer, err))
 		return -1;
+	recording->flush_time = 0;
 	return consumer->flush(consumer, recording->status.clock, err);
+}
+
+int recording_begin_flush(struct recording *recording, struct error *err)
+{
+	if (recording_publish(recording, err))
+		return -1;
+	rings_set_goals(&recording->rings);
+	recording->flush_time = recording->status.clock;
+	return 0;
+}
+
+int recording_drain_awhile(struct recording *recording, struct consumer *consumer,
+			   struct error *err)
+{
+	uint64_t time = recording->flush_time;
+
+	rings_load_heads(&recording->rings);
+	if (recording_drain_side(recording, consumer, err) ||
+	    drainers_drain_awhile(recording->drainers, &recording->rings, consumer, err))
+		return -1;
+	if (!time || !rings_reached_goals(&recording->rings))
+		return 0;
+	recording->flush_time = 0;
+	return consumer->flush(consumer, time, err);
 }
 
 int recording_begin_period(struct recording *recording, const struct lprof_period *period,

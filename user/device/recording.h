@@ -32,6 +32,7 @@ struct recording {
 	uint64_t buffer_bytes;
 	struct rings rings;
 	struct drainers *drainers;
+	uint64_t flush_time; /* of a flush that is under way, or 0 */
 	struct emitter *emitter;
 	struct unwinding unwinding;
 	char *build_ids;
@@ -75,6 +76,15 @@ int recording_drain(struct recording *recording, struct consumer *consumer, stru
 int recording_publish(struct recording *recording, struct error *err);
 /* The last two together, and then the consumer's flush. */
 int recording_flush(struct recording *recording, struct consumer *consumer, struct error *err);
+
+/*
+ * A flush in short steps, which keeps every thread at work. recording_drain_awhile() passes on some
+ * of what is published, and ends a flush that is under way if it can. By then the consumer may have
+ * records from long after that flush's time.
+ */
+int recording_begin_flush(struct recording *recording, struct error *err);
+int recording_drain_awhile(struct recording *recording, struct consumer *consumer,
+			   struct error *err);
 
 /* err->code is ESRCH if it has been stopped meanwhile. */
 int recording_begin_period(struct recording *recording, const struct lprof_period *period,

@@ -10,7 +10,7 @@
 #include "trace/record.h"
 
 /* CPUs take turns of this length, so that one's backlog does not make another overflow. */
-#define TURN_BYTES (64ULL * LPROF_BLOCK_BYTES)
+#define TURN_BYTES (16ULL * LPROF_BLOCK_BYTES)
 
 static void *map_part(int fd, uint64_t offset, size_t bytes, int protection, struct error *err)
 {
@@ -168,11 +168,11 @@ static int drain_turn(struct rings *rings, uint32_t index, struct consumer *cons
 }
 
 int rings_drain_cpus(struct rings *rings, const u32_vec *indexes, struct consumer *consumer,
-		     struct error *err)
+		     uint64_t until_ns, struct error *err)
 {
-	bool more = true;
+	bool more;
 
-	while (more) {
+	do {
 		more = false;
 		vec_for_each(index, indexes) {
 			const struct ring *ring = &rings->ring[RING_OF_CPU(*index)];
@@ -181,8 +181,23 @@ int rings_drain_cpus(struct rings *rings, const u32_vec *indexes, struct consume
 				return -1;
 			more |= ring->tail < ring->head;
 		}
-	}
+	} while (more && pace_now_ns() < until_ns);
 	return 0;
+}
+
+void rings_set_goals(struct rings *rings)
+{
+	for (uint32_t i = RING_OF_CPU(0); i <= rings->nr_cpus; i++)
+		rings->ring[i].goal = load_head(rings, i);
+}
+
+bool rings_reached_goals(const struct rings *rings)
+{
+	for (uint32_t i = RING_OF_CPU(0); i <= rings->nr_cpus; i++) {
+		if (rings->ring[i].tail < rings->ring[i].goal)
+			return false;
+	}
+	return true;
 }
 
 /* The module reuses a block only when the tail has left it, so the tail's own is still there. */

@@ -20,6 +20,7 @@ struct ring {
 	uint64_t bytes;
 	uint64_t head; /* as last loaded */
 	uint64_t tail;
+	uint64_t goal;
 };
 
 /* All three arrays hold the side ring, then each CPU's. Tests fill them with ordinary memory. */
@@ -44,12 +45,17 @@ bool rings_cpu_is_filling(const struct rings *rings, uint32_t index);
 
 /*
  * A drain has three steps. In this order, the messages name all that is in the records. The last
- * step can be split among threads, each with its own @indexes of CPUs.
+ * step can be split among threads, each with its own @indexes of CPUs. Once pace_now_ns() has
+ * reached @until_ns, and each of those has had its turn, it leaves the rest for another drain.
  */
 void rings_load_heads(struct rings *rings);
 int rings_drain_side(struct rings *rings, struct consumer *consumer, struct error *err);
 int rings_drain_cpus(struct rings *rings, const u32_vec *indexes, struct consumer *consumer,
-		     struct error *err);
+		     uint64_t until_ns, struct error *err);
+
+/* Notes what is published now, and tells later whether all of that has been drained. */
+void rings_set_goals(struct rings *rings);
+bool rings_reached_goals(const struct rings *rings);
 
 /* Shows the messages that wait, and leaves them there. */
 int rings_peek_side(struct rings *rings, tap_fn *look, void *context, struct error *err);

@@ -194,6 +194,24 @@ static enum step rotate(struct session *session, struct error *err)
 	return STEP_GO_ON;
 }
 
+static int stream_drain(struct session *session, bool filling, uint64_t now, struct error *err)
+{
+	struct recording *recording = &session->recording;
+	bool sizing = size_in_reach(session);
+
+	if (sizing || (now >= session->next_flush_ns && !recording->flush_time)) {
+		session->next_flush_ns = now + FLUSH_NS;
+		/* The size and the planner both need all that has happened, before the next step. */
+		if (sizing || recording->request->budget)
+			return recording_flush(recording, session->saver.input, err);
+		if (recording_begin_flush(recording, err))
+			return -1;
+	}
+	if (!filling && !recording->flush_time)
+		return 0;
+	return recording_drain_awhile(recording, session->saver.input, err);
+}
+
 static enum step stream_step(struct session *session, bool filling, struct error *err)
 {
 	const char *limit = limits_near(&session->file.limits);
@@ -211,13 +229,7 @@ static enum step stream_step(struct session *session, bool filling, struct error
 		TEXT_ADD(session->reason, "the file reached --max-size");
 	if (full)
 		return STEP_END;
-
-	if (now >= session->next_flush_ns || size_in_reach(session)) {
-		session->next_flush_ns = now + FLUSH_NS;
-		return recording_flush(&session->recording, session->saver.input, err);
-	}
-	return filling ? recording_drain(&session->recording, session->saver.input, err) :
-			 STEP_GO_ON;
+	return stream_drain(session, filling, now, err);
 }
 
 /* The last firing is saved after the stop, like the only one without --repeat. */
@@ -254,6 +266,8 @@ static int poll_timeout_ms(const struct session *session)
 
 	if (!session_streams(session))
 		return -1;
+	if (session->recording.flush_time)
+		return 0;
 	due = MIN(due, budget_next_look(&session->saver.budget));
 	if (session->options->max_bytes)
 		due = MIN(due, now + SIZE_CHECK_NS);
