@@ -8,6 +8,7 @@
 
 #include "base/pace.h"
 #include "base/thread.h"
+#include "trace/packer.h"
 
 /* A group with less than this to drain, and ample room, is not worth waking its thread for. */
 #define LIGHT_BYTES (4ULL * LPROF_BLOCK_BYTES)
@@ -242,6 +243,7 @@ int drainers_run(struct drainers *drainers, struct rings *rings, drainers_job_fn
 struct drain {
 	struct consumer *consumer;
 	uint64_t until_ns;
+	bool overdue;
 };
 
 static int drain_group(struct rings *rings, const u32_vec *indexes, void *context,
@@ -255,16 +257,39 @@ static int drain_group(struct rings *rings, const u32_vec *indexes, void *contex
 int drainers_drain(struct drainers *drainers, struct rings *rings, struct consumer *consumer,
 		   struct error *err)
 {
-	struct drain drain = { consumer, UINT64_MAX };
+	struct drain drain = { .consumer = consumer, .until_ns = UINT64_MAX };
 
 	return drainers_run(drainers, rings, drain_group, &drain, err);
+}
+
+/*
+ * The module wakes the reader at half, so a ring that is much fuller is outrunning it. So is one
+ * that is still filling after a whole round of work.
+ */
+static int drain_group_live(struct rings *rings, const u32_vec *indexes, void *context,
+			    struct error *err)
+{
+	const struct drain *drain = context;
+	bool outrun = false;
+	int failed;
+
+	vec_for_each(index, indexes) {
+		const struct ring *ring = &rings->ring[RING_OF_CPU(*index)];
+
+		outrun |= ring->head - ring->tail > ring->bytes / 3 * 2 ||
+			  (drain->overdue && rings_cpu_is_filling(rings, *index));
+	}
+	packer_rush(outrun);
+	failed = drain_group(rings, indexes, context, err);
+	packer_rush(false);
+	return failed;
 }
 
 int drainers_drain_awhile(struct drainers *drainers, struct rings *rings, struct consumer *consumer,
 			  struct error *err)
 {
-	struct drain drain = { consumer, pace_now_ns() + LEISURE_NS };
-	int failed = drainers_run(drainers, rings, drain_group, &drain, err);
+	struct drain drain = { consumer, pace_now_ns() + LEISURE_NS, drainers->overdue };
+	int failed = drainers_run(drainers, rings, drain_group_live, &drain, err);
 
 	drainers->overdue = !rings_reached_goals(rings);
 	return failed;

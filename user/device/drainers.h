@@ -21,7 +21,8 @@ int drainers_drain(struct drainers *drainers, struct rings *rings, struct consum
 		   struct error *err);
 /*
  * The same, but it ends after a fifth of a second. A thread that is done idles until the round
- * ends, and its ring could overflow while another works through a long backlog.
+ * ends, and its ring could overflow while another works through a long backlog. A thread whose
+ * ring is nearly full also compresses less.
  */
 int drainers_drain_awhile(struct drainers *drainers, struct rings *rings, struct consumer *consumer,
 			  struct error *err);

@@ -8,11 +8,13 @@
 
 #define PACKER_LEVEL 1
 #define PACKER_HURRIED_LEVEL (-3)
+#define PACKER_RUSHED_LEVEL (-10)
 /* Shorter matches in the readings are chance: they save nothing, and slow both sides down. */
 #define PACKER_MIN_MATCH 7
 #define PACKER_STEP_BYTES (64U << 10)
 
 static bool spares_time;
+static __thread bool rushed;
 
 int packer_init(struct packer *packer, struct error *err)
 {
@@ -37,6 +39,18 @@ void packer_hurry(struct packer *packer)
 void packer_spare_time(bool sparing)
 {
 	__atomic_store_n(&spares_time, sparing, __ATOMIC_RELAXED);
+}
+
+void packer_rush(bool rushing)
+{
+	rushed = rushing;
+}
+
+static int packer_level(const struct packer *packer)
+{
+	if (__atomic_load_n(&spares_time, __ATOMIC_RELAXED))
+		return ZSTD_minCLevel();
+	return rushed && !packer->waits_for_file ? PACKER_RUSHED_LEVEL : packer->level;
 }
 
 static int packer_step(struct packer *packer, const void *data, size_t bytes,
@@ -69,9 +83,7 @@ int packer_add(struct packer *packer, const void *part, size_t bytes, struct err
 	if (!bytes)
 		return 0;
 	packer->payload_bytes += bytes;
-	ZSTD_CCtx_setParameter(packer->zstd, ZSTD_c_compressionLevel,
-			       __atomic_load_n(&spares_time, __ATOMIC_RELAXED) ? ZSTD_minCLevel() :
-										 packer->level);
+	ZSTD_CCtx_setParameter(packer->zstd, ZSTD_c_compressionLevel, packer_level(packer));
 	ZSTD_CCtx_setPledgedSrcSize(packer->zstd, bytes);
 	for (; bytes > PACKER_STEP_BYTES; bytes -= PACKER_STEP_BYTES, next += PACKER_STEP_BYTES) {
 		if (packer_step(packer, next, PACKER_STEP_BYTES, ZSTD_e_flush, err))

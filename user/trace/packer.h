@@ -11,6 +11,7 @@
 struct packer {
 	ZSTD_CCtx *zstd;
 	int level;
+	bool waits_for_file; /* its last chunk took longer to write than to compress */
 	size_t payload_bytes;
 	byte_vec chunk; /* room for a struct lprof_chunk, then the stored bytes */
 };
@@ -22,6 +23,8 @@ void packer_free(struct packer *packer);
 void packer_hurry(struct packer *packer);
 /* While this is set, all packers of the process store their payloads almost as they are. */
 void packer_spare_time(bool sparing);
+/* While this is set, the calling thread compresses less, unless the file is what it waits for. */
+void packer_rush(bool rushing);
 
 /* Adds to the payload. Each part is a frame, so that it gets entropy tables of its own. */
 int packer_add(struct packer *packer, const void *part, size_t bytes, struct error *err);

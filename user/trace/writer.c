@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "base/pace.h"
 #include "trace/columns.h"
 #include "trace/container.h"
 #include "trace/internal.h"
@@ -258,6 +259,7 @@ static int writer_flush_cpu(struct trace_writer *writer, uint32_t index, struct 
 	struct columns *columns = &writer->cpus[index].columns;
 	struct lprof_chunk header = { .type = LPROF_CHUNK_RECORDS, .index = index };
 	struct spare_packer *spare;
+	uint64_t began, packed;
 	bool failed;
 
 	if (!columns->rows)
@@ -265,13 +267,16 @@ static int writer_flush_cpu(struct trace_writer *writer, uint32_t index, struct 
 	spare = writer_borrow_packer(writer, err);
 	if (!spare)
 		return -1;
+	began = pace_now_ns();
 	failed = columns_store(columns, &spare->packer, &header, err);
+	packed = pace_now_ns();
 	if (!failed) {
 		pthread_mutex_lock(&writer->file_lock);
 		failed = writer_flush_messages(writer, err) ||
 			 writer_end_chunk(writer, &spare->packer, header, err);
 		pthread_mutex_unlock(&writer->file_lock);
 	}
+	spare->packer.waits_for_file = pace_now_ns() - packed > packed - began;
 	writer_return_packer(writer, spare);
 	return failed ? -1 : 0;
 }
