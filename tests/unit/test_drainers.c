@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Which of the reader's threads work in a round, and when one leaves its CPU. */
+/* Which of the reader's threads work in a round, when one leaves its CPU, and when a flush ends. */
 #include <semaphore.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "base/pace.h"
-#include "device/drainers.h"
+#include "device/recording.h"
 #include "support/scratch.h"
 
 #define GROUPS 2
@@ -158,9 +158,68 @@ TEST(a_stalled_thread_leaves_its_cpu_only_for_one_where_another_has_finished)
 	}
 }
 
+/* It takes two milliseconds over each block. */
+struct dawdler {
+	struct consumer consumer;
+	uint64_t taken[GROUPS], taken_at_flush[GROUPS];
+	uint64_t flush_time;
+};
+
+static int dawdle(struct consumer *self, uint32_t index, const void *records, size_t bytes,
+		  struct error *error)
+{
+	(void)records;
+	(void)error;
+	container_of(self, struct dawdler, consumer)->taken[index] += bytes;
+	return usleep(2000);
+}
+
+static int note_flush(struct consumer *self, uint64_t time, struct error *error)
+{
+	struct dawdler *dawdler = container_of(self, struct dawdler, consumer);
+
+	(void)error;
+	memcpy(dawdler->taken_at_flush, dawdler->taken, sizeof(dawdler->taken));
+	dawdler->flush_time = time;
+	return 0;
+}
+
+TEST(a_flush_waits_for_a_long_backlog_and_the_other_rings_do_not)
+{
+	static unsigned char data[512 * LPROF_BLOCK_BYTES];
+	const uint64_t backlog = 300ULL * LPROF_BLOCK_BYTES;
+	struct dawdler dawdler = { .consumer = { .records = dawdle, .flush = note_flush } };
+	struct lprof_control control[GROUPS + 1] = { [RING_OF_CPU(0)].head = backlog };
+	struct lprof_tail tails[GROUPS + 1];
+	struct ring ring[GROUPS + 1];
+	struct recording recording = {
+		.cpus = { (uint32_t[]){ 0, 1 }, GROUPS, GROUPS },
+		.rings = { .nr_cpus = GROUPS, .ring = ring, .control = control, .tails = tails },
+		.flush_time = 7,
+	};
+	uint64_t steps = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(ring); i++)
+		ring[i] = (struct ring){ .data = data, .bytes = sizeof(data) };
+	assert_works(recording_become_reader(&recording, true, &err));
+	rings_set_goals(&recording.rings);
+	for (; recording.flush_time; steps++) {
+		assert_int_equal(dawdler.flush_time, 0);
+		control[RING_OF_CPU(0)].head = ring[RING_OF_CPU(0)].tail + backlog;
+		control[RING_OF_CPU(1)].head += LPROF_BLOCK_BYTES;
+		assert_works(recording_drain_awhile(&recording, &dawdler.consumer, &err));
+	}
+	drainers_free(recording.drainers);
+	assert_in_range(steps, 3, 300);
+	assert_int_equal(dawdler.flush_time, 7);
+	assert_in_range(dawdler.taken_at_flush[0], backlog, 2 * backlog);
+	assert_int_equal(dawdler.taken_at_flush[1], steps * LPROF_BLOCK_BYTES);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_flush_waits_for_a_long_backlog_and_the_other_rings_do_not),
 		cmocka_unit_test(a_ring_gets_its_thread_if_it_has_much_to_drain_or_little_room),
 		cmocka_unit_test(
 			a_stalled_thread_leaves_its_cpu_only_for_one_where_another_has_finished),

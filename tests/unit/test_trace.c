@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Tests that what is written to a trace comes back. */
 #include <fcntl.h>
+#include <pthread.h>
 #include <unistd.h>
 
 #include <lprof/file.h>
 
 #include "tests/unit/support/scratch.h"
 #include "trace/message.h"
+#include "trace/packer.h"
 #include "trace/prototype.h"
 
 static void add_random_record(struct trace_builder *cpu, unsigned int *seed)
@@ -264,9 +266,63 @@ TEST(a_full_disk_is_an_error)
 	close(fd);
 }
 
+static void *read_slowly(void *fd)
+{
+	static char buffer[64 << 10];
+
+	while (read(*(int *)fd, buffer, sizeof(buffer)) > 0)
+		usleep(30000);
+	return NULL;
+}
+
+/* Closes @fd. */
+static uint64_t size_of_trace(int fd, bool rushed)
+{
+	struct trace_builder cpu = { 0 };
+	struct trace_writer *writer;
+	struct scratch scratch;
+	unsigned int seed = 1;
+	struct error error;
+	byte_vec unused;
+	uint64_t bytes;
+
+	scratch_begin(&scratch, 0);
+	writer = trace_writer_new(fd, &scratch.info, &error);
+	assert_non_null(writer);
+	for (int i = 0; i < 500000; i++)
+		add_random_record(&cpu, &seed);
+	packer_rush(rushed);
+	assert_works(trace_builder_write(&cpu, writer, 0, &err));
+	packer_rush(false);
+	bytes = trace_writer_totals(writer)->file_bytes;
+
+	trace_writer_free(writer);
+	trace_builder_free(&cpu);
+	unused = scratch_end(&scratch);
+	vec_free(&unused);
+	close(fd);
+	return bytes;
+}
+
+TEST(a_thread_in_a_rush_compresses_less_unless_the_file_is_slow)
+{
+	uint64_t usual = size_of_trace(open("/dev/null", O_WRONLY), false);
+	uint64_t rushed = size_of_trace(open("/dev/null", O_WRONLY), true);
+	pthread_t disk;
+	int fds[2];
+
+	assert_in_range(rushed, usual + usual / 4, UINT64_MAX);
+	assert_int_equal(pipe(fds), 0);
+	assert_int_equal(pthread_create(&disk, NULL, read_slowly, &fds[0]), 0);
+	assert_in_range(size_of_trace(fds[1], true), usual, (usual + rushed) / 2);
+	pthread_join(disk, NULL);
+	close(fds[0]);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_thread_in_a_rush_compresses_less_unless_the_file_is_slow),
 		cmocka_unit_test(records_come_back_with_any_number_of_counters),
 		cmocka_unit_test(a_return_value_adds_eight_bytes_and_needs_the_later_version),
 		cmocka_unit_test(
