@@ -186,8 +186,8 @@ static int note_flush(struct consumer *self, uint64_t time, struct error *error)
 
 TEST(a_flush_waits_for_a_long_backlog_and_the_other_rings_do_not)
 {
-	static unsigned char data[512 * LPROF_BLOCK_BYTES];
-	const uint64_t backlog = 300ULL * LPROF_BLOCK_BYTES;
+	static unsigned char data[1024 * LPROF_BLOCK_BYTES];
+	const uint64_t backlog = 600ULL * LPROF_BLOCK_BYTES;
 	struct dawdler dawdler = { .consumer = { .records = dawdle, .flush = note_flush } };
 	struct lprof_control control[GROUPS + 1] = { [RING_OF_CPU(0)].head = backlog };
 	struct lprof_tail tails[GROUPS + 1];
@@ -210,7 +210,7 @@ TEST(a_flush_waits_for_a_long_backlog_and_the_other_rings_do_not)
 		assert_works(recording_drain_awhile(&recording, &dawdler.consumer, &err));
 	}
 	drainers_free(recording.drainers);
-	assert_in_range(steps, 3, 300);
+	assert_in_range(steps, 3, 600);
 	assert_int_equal(dawdler.flush_time, 7);
 	assert_in_range(dawdler.taken_at_flush[0], backlog, 2 * backlog);
 	assert_int_equal(dawdler.taken_at_flush[1], steps * LPROF_BLOCK_BYTES);

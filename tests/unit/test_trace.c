@@ -266,6 +266,13 @@ TEST(a_full_disk_is_an_error)
 	close(fd);
 }
 
+TEST(records_that_were_written_in_a_rush_come_back)
+{
+	packer_rush(true);
+	assert_records_come_back(true);
+	packer_rush(false);
+}
+
 static void *read_slowly(void *fd)
 {
 	static char buffer[64 << 10];
@@ -322,6 +329,7 @@ TEST(a_thread_in_a_rush_compresses_less_unless_the_file_is_slow)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(records_that_were_written_in_a_rush_come_back),
 		cmocka_unit_test(a_thread_in_a_rush_compresses_less_unless_the_file_is_slow),
 		cmocka_unit_test(records_come_back_with_any_number_of_counters),
 		cmocka_unit_test(a_return_value_adds_eight_bytes_and_needs_the_later_version),

@@ -14,6 +14,8 @@
 #define LIGHT_BYTES (4ULL * LPROF_BLOCK_BYTES)
 /* A round that takes longer keeps the records from reaching the file within a second. */
 #define LEISURE_NS (200 * NS_PER_SECOND / 1000)
+/* How long a round that may leave work lasts. At each end, the threads wait for the slowest. */
+#define ROUND_NS (400 * NS_PER_SECOND / 1000)
 /* A slice and the sleep before it take this long only on a CPU that is taken away from the thread. */
 #define STALL_NS (20 * NS_PER_SECOND / 1000)
 
@@ -288,7 +290,7 @@ static int drain_group_live(struct rings *rings, const u32_vec *indexes, void *c
 int drainers_drain_awhile(struct drainers *drainers, struct rings *rings, struct consumer *consumer,
 			  struct error *err)
 {
-	struct drain drain = { consumer, pace_now_ns() + LEISURE_NS, drainers->overdue };
+	struct drain drain = { consumer, pace_now_ns() + ROUND_NS, drainers->overdue };
 	int failed = drainers_run(drainers, rings, drain_group_live, &drain, err);
 
 	drainers->overdue = !rings_reached_goals(rings);

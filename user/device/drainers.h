@@ -20,7 +20,7 @@ void drainers_free(struct drainers *drainers);
 int drainers_drain(struct drainers *drainers, struct rings *rings, struct consumer *consumer,
 		   struct error *err);
 /*
- * The same, but it ends after a fifth of a second. A thread that is done idles until the round
+ * The same, but it ends after about 0.4 s. A thread that is done idles until the round
  * ends, and its ring could overflow while another works through a long backlog. A thread whose
  * ring is nearly full also compresses less.
  */
