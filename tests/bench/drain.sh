@@ -16,7 +16,7 @@ build drain
 	lprofctl stop' >&2
 
 figures=$(drain trace.bin)
-read -r bytes stored records one two copy write <<<"$figures"
+read -r bytes stored records one two copy write rushed rushed_bytes <<<"$figures"
 
 # rate NAME SECONDS BYTES_WRITTEN
 rate() {
@@ -28,6 +28,7 @@ echo "$records records of an arm64 guest, in wall time on $(host)"
 {
 	row '' 'ring MB/s' 'M records/s' 'time / write' 'file MB'
 	rate 'lprofctl, one thread' "$one" "$stored"
+	rate 'lprofctl, one thread, outrun' "$rushed" "$rushed_bytes"
 	rate 'lprofctl, two threads' "$two" "$stored"
 	rate 'write() of the rings' "$write" "$bytes"
 	rate 'memcpy() of the rings' "$copy" 0

@@ -2,7 +2,8 @@
 /*
  * Times the reader's own code on rings in ordinary memory, filled from a real trace, beside a copy
  * and a write() of the same bytes. Prints: ring bytes, file bytes, records, and the wall seconds of
- * the drain with one thread and with two, the copy and the write. The reader's sleeps are in them.
+ * the drain with one thread and with two, the copy and the write. Then come the seconds and file
+ * bytes of one thread that its ring outruns. The reader's sleeps are in the times.
  */
 #include <errno.h>
 #include <inttypes.h>
@@ -16,6 +17,7 @@
 #include "device/drainers.h"
 #include "symbols/emitter.h"
 #include "trace/limits.h"
+#include "trace/packer.h"
 #include "trace/task_names.h"
 #include "trace/writer.h"
 
@@ -188,7 +190,8 @@ int main(int argc, char **argv)
 	static struct ring ring[CPUS + 1];
 	struct rings rings = { .nr_cpus = CPUS, .ring = ring, .control = control, .tails = tails };
 	struct trace *trace = trace_open(argc > 1 ? argv[1] : "trace.bin", &err);
-	double one = INFINITY, two = INFINITY, copy = INFINITY, plain = INFINITY;
+	double one = INFINITY, two = INFINITY, copy = INFINITY, plain = INFINITY, rushed = INFINITY;
+	uint64_t rushed_bytes = 0;
 	byte_vec dump;
 
 	must(trace);
@@ -201,14 +204,19 @@ int main(int argc, char **argv)
 		int fd = io_temporary(&err);
 
 		must(fd >= 0);
+		packer_rush(true);
+		rushed = fmin(rushed, time_drain(&rings, trace, &dump, 1));
+		rushed_bytes = totals.file_bytes;
+		packer_rush(false);
 		one = fmin(one, time_drain(&rings, trace, &dump, 1));
 		two = fmin(two, time_drain(&rings, trace, &dump, THREADS));
 		copy = fmin(copy, time_plain(&rings, -1));
 		plain = fmin(plain, time_plain(&rings, fd));
 		close(fd);
 	}
-	printf("%" PRIu64 " %" PRIu64 " %" PRIu64 " %f %f %f %f\n", totals.record_bytes,
-	       totals.file_bytes, totals.records, one, two, copy, plain);
+	printf("%" PRIu64 " %" PRIu64 " %" PRIu64 " %f %f %f %f %f %" PRIu64 "\n",
+	       totals.record_bytes, totals.file_bytes, totals.records, one, two, copy, plain,
+	       rushed, rushed_bytes);
 	vec_free(&dump);
 	trace_close(trace);
 	return EXIT_SUCCESS;
