@@ -39,7 +39,7 @@ struct drainers {
 	drainers_job_fn *job;
 	void *context;
 	uint64_t began_ns;
-	bool overdue; /* the last round left work for this one */
+	bool overdue; /* the last round ended short of the rings' goals */
 	sem_t done;
 
 	size_t count;

@@ -20,9 +20,9 @@ void drainers_free(struct drainers *drainers);
 int drainers_drain(struct drainers *drainers, struct rings *rings, struct consumer *consumer,
 		   struct error *err);
 /*
- * The same, but it ends after about 0.4 s. A thread that is done idles until the round
- * ends, and its ring could overflow while another works through a long backlog. A thread whose
- * ring is nearly full also compresses less.
+ * The same for rings that are still being written. A thread that is done idles until the round ends,
+ * and its ring could overflow meanwhile, so this leaves a long backlog to further rounds. A thread
+ * that its ring outruns also compresses less.
  */
 int drainers_drain_awhile(struct drainers *drainers, struct rings *rings, struct consumer *consumer,
 			  struct error *err);

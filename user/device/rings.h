@@ -20,7 +20,7 @@ struct ring {
 	uint64_t bytes;
 	uint64_t head; /* as last loaded */
 	uint64_t tail;
-	uint64_t goal;
+	uint64_t goal; /* the head as of rings_set_goals() */
 };
 
 /* All three arrays hold the side ring, then each CPU's. Tests fill them with ordinary memory. */
