@@ -40,6 +40,7 @@ struct drainers {
 	void *context;
 	uint64_t began_ns;
 	bool overdue; /* the last round ended short of the rings' goals */
+	bool pressed; /* a thread was behind in this round, or in the last if none is running */
 	sem_t done;
 
 	size_t count;
@@ -83,18 +84,20 @@ static void drainer_leave_cpu(struct drainer *drainer)
 static bool drainer_is_behind(void *context)
 {
 	struct drainer *drainer = context;
-	const struct drainers *all = drainer->all;
+	struct drainers *all = drainer->all;
 	uint64_t now = pace_now_ns();
 	bool filling = false, stalled;
 
+	/* No ring is drained while the caller works between two rounds. */
 	if (!all->rings)
-		return false;
+		return all->pressed;
 	stalled = now - MAX(drainer->checked_ns, all->began_ns) > STALL_NS;
 	drainer->checked_ns = now;
 	vec_for_each(index, &drainer->group.indexes)
 		filling |= rings_cpu_is_filling(all->rings, *index);
 	if (!filling && !all->overdue && now - all->began_ns < LEISURE_NS)
 		return false;
+	__atomic_store_n(&all->pressed, true, __ATOMIC_RELAXED);
 	if (stalled)
 		drainer_leave_cpu(drainer);
 	drainer_move(drainer, &drainer->group.nearby);
@@ -217,6 +220,7 @@ int drainers_run(struct drainers *drainers, struct rings *rings, drainers_job_fn
 	drainers->job = job;
 	drainers->context = context;
 	drainers->began_ns = pace_now_ns();
+	drainers->pressed = false;
 	for (struct drainer *drainer = first; drainer < end; drainer++)
 		drainer->finished_on = -1;
 	for (struct drainer *drainer = first + 1; drainer < end; drainer++) {
