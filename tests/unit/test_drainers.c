@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Which of the reader's threads work in a round, when one leaves its CPU, and when a flush ends. */
 #include <semaphore.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -21,17 +22,29 @@ struct rig {
 	struct ring ring[GROUPS + 1];
 	work_fn *work;
 	uint32_t staller;
+	int stalls; /* at most */
+	bool pinned;
 	sem_t stalled;
 	pid_t threads[GROUPS];
+	int sent_to; /* the one CPU that the staller was moved to, or -1 */
 	int free_to_use; /* how many CPUs the staller had at the end */
 };
 
-static void pin(uint32_t cpu)
-{
-	struct cpu_mask mask = { 0 };
+/* These two stand in for libc's, so that no result depends on where the scheduler puts a thread. */
+static __thread int claimed_cpu, sent_to;
 
-	cpu_mask_add(&mask, cpu);
-	sched_setaffinity(0, sizeof(mask), mask.sets);
+int sched_getcpu(void)
+{
+	return claimed_cpu;
+}
+
+int sched_setaffinity(pid_t pid, size_t size, const cpu_set_t *set)
+{
+	for (int cpu = 0; CPU_COUNT_S(size, set) == 1 && cpu < LPROF_MAX_CPUS; cpu++) {
+		if (CPU_ISSET_S(cpu, size, set))
+			sent_to = cpu;
+	}
+	return (int)syscall(SYS_sched_setaffinity, pid, size, set);
 }
 
 static int count_own_cpus(void)
@@ -110,52 +123,67 @@ TEST(a_ring_gets_its_thread_if_it_has_much_to_drain_or_little_room)
 	assert_int_equal(count_threads(64 << 10, 32 << 10), 2);
 }
 
-/* Pinned behind the back of its drainer, a thread is freed only by leaving that CPU. */
-static void stall(struct rig *rig, uint32_t index, int times)
+static void stall(struct rig *rig, uint32_t index)
 {
-	pin(rig->cpus[index]);
-	while (times-- && count_own_cpus() == 1) {
+	struct cpu_mask own = { 0 };
+
+	claimed_cpu = (int)rig->cpus[index];
+	cpu_mask_add(&own, rig->cpus[index]);
+	if (rig->pinned)
+		sched_setaffinity(0, sizeof(own), own.sets);
+	sent_to = -1;
+	for (int times = 0; times < rig->stalls && sent_to < 0; times++) {
 		clock_t enough = clock() + CLOCKS_PER_SEC / 200;
 
 		usleep(STALL_US);
 		while (clock() < enough)
 			pace_check();
 	}
+	rig->sent_to = sent_to;
 	rig->free_to_use = count_own_cpus();
 }
 
 static void stall_after_the_other(struct rig *rig, uint32_t index)
 {
 	if (index == rig->staller)
-		stall(rig, index, 200);
+		stall(rig, index);
 	else
-		pin(rig->cpus[index]);
+		claimed_cpu = (int)rig->cpus[index];
 }
 
 static void stall_beside_the_other(struct rig *rig, uint32_t index)
 {
-	if (index != rig->staller) {
-		pin(rig->cpus[index]);
+	stall_after_the_other(rig, index);
+	if (index == rig->staller)
+		sem_post(&rig->stalled);
+	else
 		sem_wait(&rig->stalled);
-		return;
-	}
-	stall(rig, index, 3);
-	sem_post(&rig->stalled);
 }
 
 TEST(a_stalled_thread_leaves_its_cpu_only_for_one_where_another_has_finished)
 {
 	for (uint32_t staller = 0; staller < GROUPS; staller++) {
-		struct rig rig = { .staller = staller };
+		struct rig rig = { .staller = staller, .stalls = 200 };
 
 		run_round(&rig, 8 << 20, 4 << 20, stall_after_the_other);
+		assert_int_equal(rig.sent_to, rig.cpus[!staller]);
 		assert_int_equal(rig.free_to_use, 2);
 
+		rig.stalls = 3;
 		sem_init(&rig.stalled, 0, 0);
 		run_round(&rig, 8 << 20, 4 << 20, stall_beside_the_other);
-		assert_int_equal(rig.free_to_use, 1);
+		assert_int_equal(rig.sent_to, -1);
 		sem_destroy(&rig.stalled);
 	}
+}
+
+TEST(a_stalled_thread_stays_where_an_administrator_has_pinned_it)
+{
+	struct rig rig = { .stalls = 3, .pinned = true };
+
+	run_round(&rig, 8 << 20, 4 << 20, stall_after_the_other);
+	assert_int_equal(rig.sent_to, -1);
+	assert_int_equal(rig.free_to_use, 1);
 }
 
 /* It takes two milliseconds over each block. */
@@ -219,6 +247,7 @@ TEST(a_flush_waits_for_a_long_backlog_and_the_other_rings_do_not)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_stalled_thread_stays_where_an_administrator_has_pinned_it),
 		cmocka_unit_test(a_flush_waits_for_a_long_backlog_and_the_other_rings_do_not),
 		cmocka_unit_test(a_ring_gets_its_thread_if_it_has_much_to_drain_or_little_room),
 		cmocka_unit_test(

@@ -63,19 +63,22 @@ static void drainer_move(struct drainer *drainer, const struct cpu_mask *mask)
 static void drainer_leave_cpu(struct drainer *drainer)
 {
 	struct drainers *all = drainer->all;
-	struct cpu_mask vacated = { 0 };
+	struct cpu_mask allowed, vacated = { 0 };
 	int here = sched_getcpu();
 
+	/* An administrator may have narrowed it since the start. */
+	if (sched_getaffinity(0, sizeof(allowed), allowed.sets))
+		return;
 	for (struct drainer *other = all->each; other < all->each + all->count; other++) {
 		int cpu = __atomic_load_n(&other->finished_on, __ATOMIC_RELAXED);
 
 		/* Only one may follow it: two would hold that CPU in turns, for longer than a slice. */
-		if (cpu < 0 || cpu == here || !cpu_mask_has(&drainer->group.nearby, cpu) ||
+		if (cpu < 0 || cpu == here || !cpu_mask_has(&allowed, cpu) ||
 		    __atomic_exchange_n(&other->finished_on, -1, __ATOMIC_RELAXED) < 0)
 			continue;
 		cpu_mask_add(&vacated, cpu);
 		sched_setaffinity(0, sizeof(vacated), vacated.sets);
-		drainer->affinity = NULL;
+		sched_setaffinity(0, sizeof(allowed), allowed.sets);
 		return;
 	}
 }
@@ -98,9 +101,9 @@ static bool drainer_is_behind(void *context)
 	if (!filling && !all->overdue && now - all->began_ns < LEISURE_NS)
 		return false;
 	__atomic_store_n(&all->pressed, true, __ATOMIC_RELAXED);
+	drainer_move(drainer, &drainer->group.nearby);
 	if (stalled)
 		drainer_leave_cpu(drainer);
-	drainer_move(drainer, &drainer->group.nearby);
 	return true;
 }
 
