@@ -78,20 +78,15 @@ static int packer_step(struct packer *packer, const void *data, size_t bytes,
 
 int packer_add(struct packer *packer, const void *part, size_t bytes, struct error *err)
 {
-	int level = packer_level(packer);
-	/* zstd copies the input of a frame that comes in steps. A frame for each saves that time. */
-	bool one_frame = level != PACKER_RUSHED_LEVEL;
 	const char *next = part;
 
 	if (!bytes)
 		return 0;
 	packer->payload_bytes += bytes;
-	ZSTD_CCtx_setParameter(packer->zstd, ZSTD_c_compressionLevel, level);
-	if (one_frame)
-		ZSTD_CCtx_setPledgedSrcSize(packer->zstd, bytes);
+	ZSTD_CCtx_setParameter(packer->zstd, ZSTD_c_compressionLevel, packer_level(packer));
+	ZSTD_CCtx_setPledgedSrcSize(packer->zstd, bytes);
 	for (; bytes > PACKER_STEP_BYTES; bytes -= PACKER_STEP_BYTES, next += PACKER_STEP_BYTES) {
-		if (packer_step(packer, next, PACKER_STEP_BYTES,
-				one_frame ? ZSTD_e_flush : ZSTD_e_end, err))
+		if (packer_step(packer, next, PACKER_STEP_BYTES, ZSTD_e_flush, err))
 			return -1;
 	}
 	return packer_step(packer, next, bytes, ZSTD_e_end, err);

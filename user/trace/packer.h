@@ -26,7 +26,7 @@ void packer_spare_time(bool sparing);
 /* While this is set, the calling thread compresses less, unless the file is what it waits for. */
 void packer_rush(bool rushing);
 
-/* Adds to the payload. Each part starts a frame, so that it gets entropy tables of its own. */
+/* Adds to the payload. Each part is a frame, so that it gets entropy tables of its own. */
 int packer_add(struct packer *packer, const void *part, size_t bytes, struct error *err);
 /* Begins the next chunk. */
 void packer_reset(struct packer *packer);
