@@ -12,7 +12,13 @@ qemu_describe() {
 	case ${kernel[arch]} in
 	amd64)
 		# With a thread per CPU, QEMU 7.2 oopses while the kernel patches its own code.
-		qemu=(qemu-system-x86_64 -machine pc -cpu max -accel 'tcg,thread=single')
+		qemu=(qemu-system-x86_64 -machine pc -accel 'tcg,thread=single')
+		# It emulates "rep movsb" byte by byte, so the CPU should not call that the fast way to copy.
+		if [[ ${guest[icount]} ]]; then
+			qemu+=(-cpu max)
+		else
+			qemu+=(-cpu 'max,-erms,-fsrm')
+		fi
 		boot+=(console=ttyS0 no_timer_check tsc=reliable)
 		[[ -z ${guest[icount]} ]] || boot+=(tsc_early_khz=1000000)
 		;;
