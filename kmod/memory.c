@@ -177,9 +177,12 @@ int lprof_memory_map(const struct lprof_memory *memory, struct vm_area_struct *v
 	return 0;
 }
 
-/* The tail is untrusted, but a wrong one only wakes its own author. */
-bool lprof_memory_half_full(const struct lprof_memory *memory, unsigned int index)
+/*
+ * A CPU's records come in bursts, for which it keeps more room than the messages need. The tail is
+ * untrusted, but a wrong one only wakes its own author.
+ */
+bool lprof_memory_needs_drain(const struct lprof_memory *memory, unsigned int index)
 {
 	return READ_ONCE(memory->control[index].head) - READ_ONCE(memory->tails[index].tail) >=
-	       memory->rings[index].bytes / 2;
+	       memory->rings[index].bytes / (index == LPROF_SIDE_RING ? 2 : 4);
 }

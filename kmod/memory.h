@@ -32,6 +32,6 @@ int lprof_memory_create(struct lprof_memory *memory, const struct cpumask *cpus,
 void lprof_memory_destroy(struct lprof_memory *memory);
 
 int lprof_memory_map(const struct lprof_memory *memory, struct vm_area_struct *vma);
-bool lprof_memory_half_full(const struct lprof_memory *memory, unsigned int index);
+bool lprof_memory_needs_drain(const struct lprof_memory *memory, unsigned int index);
 
 #endif

@@ -14,7 +14,7 @@ bool lprof_recording_wants_reader(const struct lprof_recording *recording)
 	if (lprof_objects_are_wanted())
 		return true;
 	for (i = 0; i < rings; i++) {
-		if (lprof_memory_half_full(memory, i))
+		if (lprof_memory_needs_drain(memory, i))
 			return true;
 	}
 	return false;

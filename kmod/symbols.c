@@ -198,7 +198,7 @@ void lprof_symbols_announce(struct lprof_side_ring *side, const struct module *m
 
 	lprof_module_walk_start(&walk, module);
 	while (lprof_module_walk_next(&walk, &symbol)) {
-		for (; patience && lprof_memory_half_full(side->memory, LPROF_SIDE_RING);
+		for (; patience && lprof_memory_needs_drain(side->memory, LPROF_SIDE_RING);
 		     patience -= 20)
 			msleep(20);
 		classify(&symbol.body, symbol.body.size, true);

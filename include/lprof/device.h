@@ -10,8 +10,8 @@
  *	mmap	maps them
  *	SYMBOLS	names the kernel's addresses; later modules come by the side ring
  *	START	hooks the kernel, calibrates and starts recording
- *	poll	POLLIN: a ring is half full. POLLHUP: stopped, and all is published.
- *		Only the side ring raises POLLIN in the fill and ring modes.
+ *	poll	POLLIN: the side ring is half full, or in stream mode a CPU's is a quarter full.
+ *		POLLHUP: stopped, and all is published.
  *		POLLPRI: a trigger has paused the recording, and all is published.
  *		POLLRDBAND: another process waits in CALL.
  *	FLUSH	interrupts each CPU to publish all that it has recorded so far. A
