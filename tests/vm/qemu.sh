@@ -14,6 +14,7 @@ qemu_describe() {
 		# With a thread per CPU, QEMU 7.2 oopses while the kernel patches its own code.
 		qemu=(qemu-system-x86_64 -machine pc -accel 'tcg,thread=single')
 		# It emulates "rep movsb" byte by byte, so the CPU should not call that the fast way to copy.
+		# Under icount only instructions count, and the usual CPU's choices are the ones to measure.
 		if [[ ${guest[icount]} ]]; then
 			qemu+=(-cpu max)
 		else
