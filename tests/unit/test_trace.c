@@ -2,10 +2,12 @@
 /* Tests that what is written to a trace comes back. */
 #include <fcntl.h>
 #include <pthread.h>
+#include <signal.h>
 #include <unistd.h>
 
 #include <lprof/file.h>
 
+#include "base/chore.h"
 #include "tests/unit/support/scratch.h"
 #include "trace/message.h"
 #include "trace/packer.h"
@@ -286,15 +288,13 @@ static void *read_slowly(void *fd)
 static uint64_t size_of_trace(int fd, bool rushed)
 {
 	struct trace_builder cpu = { 0 };
+	struct trace_info info = scratch_info(0);
 	struct trace_writer *writer;
-	struct scratch scratch;
 	unsigned int seed = 1;
 	struct error error;
-	byte_vec unused;
 	uint64_t bytes;
 
-	scratch_begin(&scratch, 0);
-	writer = trace_writer_new(fd, &scratch.info, &error);
+	writer = trace_writer_new(fd, &info, &error);
 	assert_non_null(writer);
 	for (int i = 0; i < 500000; i++)
 		add_random_record(&cpu, &seed);
@@ -305,8 +305,6 @@ static uint64_t size_of_trace(int fd, bool rushed)
 
 	trace_writer_free(writer);
 	trace_builder_free(&cpu);
-	unused = scratch_end(&scratch);
-	vec_free(&unused);
 	close(fd);
 	return bytes;
 }
@@ -326,9 +324,126 @@ TEST(a_thread_in_a_rush_compresses_less_unless_the_file_is_slow)
 	close(fds[0]);
 }
 
+/* Takes two chores in three. Each waits less than the one before, so they are ready out of order. */
+struct helpers {
+	struct helper {
+		pthread_t thread;
+		struct chore *chore;
+		useconds_t delay;
+	} each[256];
+	size_t offers, count;
+};
+
+static void *help(void *context)
+{
+	struct helper *helper = context;
+
+	usleep(helper->delay);
+	helper->chore->run(helper->chore);
+	return NULL;
+}
+
+static bool take_chore(void *context, struct chore *chore)
+{
+	struct helpers *helpers = context;
+	struct helper *helper = &helpers->each[helpers->count];
+	size_t place = helpers->offers++ % 3;
+
+	if (place == 2 || helpers->count == ARRAY_SIZE(helpers->each))
+		return false;
+	*helper = (struct helper){ .chore = chore, .delay = place ? 0 : 50000 };
+	assert_int_equal(pthread_create(&helper->thread, NULL, help, helper), 0);
+	helpers->count++;
+	return true;
+}
+
+static void dismiss(struct helpers *helpers)
+{
+	chore_set_taker(NULL, NULL);
+	for (size_t i = 0; i < helpers->count; i++)
+		pthread_join(helpers->each[i].thread, NULL);
+}
+
+TEST(chunks_that_other_threads_compress_are_written_in_order_by_the_end_of_a_flush)
+{
+	struct trace_builder cpu = { 0 };
+	struct helpers helpers = { 0 };
+	struct scratch scratch;
+	unsigned int seed = 1;
+	struct trace *trace;
+	off_t flushed;
+
+	scratch_begin(&scratch, 0);
+	for (int i = 0; i < 300000; i++)
+		add_random_record(&cpu, &seed);
+	chore_set_taker(take_chore, &helpers);
+	assert_works(
+		trace_writer_records(scratch.writer, 0, cpu.records.data, cpu.records.len, &err));
+	helpers.offers = 0;
+	assert_works(trace_writer_flush(scratch.writer, &err));
+	flushed = lseek(scratch.fd, 0, SEEK_CUR);
+	dismiss(&helpers);
+
+	assert_int_equal(helpers.offers, 1);
+	assert_in_range(helpers.count, 5, SIZE_MAX);
+	assert_int_equal(flushed, lseek(scratch.fd, 0, SEEK_CUR));
+	trace = scratch_open(&scratch);
+	assert_stream(trace, 0, &cpu.records);
+	trace_builder_free(&cpu);
+	trace_close(trace);
+}
+
+TEST(a_small_chunk_is_not_offered_to_another_thread)
+{
+	struct trace_builder cpu = { 0 };
+	struct helpers helpers = { 0 };
+	struct scratch scratch;
+
+	scratch_begin(&scratch, 0);
+	trace_builder_entry(&cpu, SCRATCH_TEXT_BASE);
+	assert_works(trace_builder_write(&cpu, scratch.writer, 0, &err));
+	chore_set_taker(take_chore, &helpers);
+	trace_close(scratch_open(&scratch));
+	dismiss(&helpers);
+	assert_int_equal(helpers.offers, 0);
+	trace_builder_free(&cpu);
+}
+
+TEST(a_write_that_fails_in_another_thread_fails_the_flush)
+{
+	struct trace_info info = scratch_info(0);
+	struct trace_builder cpu = { 0 };
+	struct helpers helpers = { 0 };
+	struct trace_writer *writer;
+	struct error error;
+	int fds[2];
+
+	signal(SIGPIPE, SIG_IGN);
+	assert_int_equal(pipe(fds), 0);
+	writer = trace_writer_new(fds[1], &info, &error);
+	assert_non_null(writer);
+	close(fds[0]);
+	for (int i = 0; i < 20000; i++)
+		trace_builder_entry(&cpu, SCRATCH_TEXT_BASE);
+	assert_works(trace_builder_write(&cpu, writer, 0, &err));
+	chore_set_taker(take_chore, &helpers);
+	assert_int_equal(trace_writer_flush(writer, &error), -1);
+	dismiss(&helpers);
+
+	assert_int_equal(helpers.count, 1);
+	assert_contains(error.text, "Broken pipe");
+	trace_writer_free(writer);
+	trace_builder_free(&cpu);
+	close(fds[1]);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(
+			chunks_that_other_threads_compress_are_written_in_order_by_the_end_of_a_flush),
+		cmocka_unit_test(a_small_chunk_is_not_offered_to_another_thread),
+		cmocka_unit_test(a_write_that_fails_in_another_thread_fails_the_flush),
 		cmocka_unit_test(records_that_were_written_in_a_rush_come_back),
 		cmocka_unit_test(a_thread_in_a_rush_compresses_less_unless_the_file_is_slow),
 		cmocka_unit_test(records_come_back_with_any_number_of_counters),

@@ -5,17 +5,17 @@
 #include <pthread.h>
 #include <semaphore.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "base/chore.h"
 #include "base/pace.h"
 #include "base/thread.h"
-#include "trace/packer.h"
+#include "device/seats.h"
 
 /* A group with less than this to drain, and ample room, is not worth waking its thread for. */
 #define LIGHT_BYTES (4ULL * LPROF_BLOCK_BYTES)
 /* A round that takes longer keeps the records from reaching the file within a second. */
 #define LEISURE_NS (200 * NS_PER_SECOND / 1000)
-/* How long a round that may leave work lasts. At each end, the threads wait for the slowest. */
-#define ROUND_NS (400 * NS_PER_SECOND / 1000)
 /* A slice and the sleep before it take this long only on a CPU that is taken away from the thread. */
 #define STALL_NS (20 * NS_PER_SECOND / 1000)
 
@@ -26,91 +26,80 @@ struct drainer {
 	pthread_t thread;
 	sem_t go;
 	bool started;
-	bool woken; /* for this round */
+	bool woken; /* for its group's work in this round */
+	bool idle; /* within a round; whoever clears this may give it a chore */
+	struct chore *chore;
 	uint64_t checked_ns; /* when its last slice ended */
-	int finished_on; /* the CPU on which its round ended, until another takes that; or -1 */
+	struct sitter sitter;
 	bool failed;
 	struct error err;
 };
 
 struct drainers {
+	const struct rings *streaming;
+	struct seats *seats;
+
 	/* The round, which the semaphores hand over. */
-	struct rings *rings; /* NULL between two */
+	struct rings *rings; /* NULL between two, and in a flush */
 	drainers_job_fn *job;
 	void *context;
 	uint64_t began_ns;
-	bool overdue; /* the last round ended short of the rings' goals */
-	bool pressed; /* a thread was behind in this round, or in the last if none is running */
-	sem_t done;
+	size_t busy; /* threads; the last of them wakes the first without a chore */
 
 	size_t count;
 	struct drainer each[]; /* the first is the caller's thread */
 };
 
-/* It is only a preference, so a refusal, as when those CPUs have gone offline, does no harm. */
-static void drainer_move(struct drainer *drainer, const struct cpu_mask *mask)
+static void drainer_confine(struct drainer *drainer, const struct cpu_mask *mask)
 {
 	if (!drainer->affinity || memcmp(drainer->affinity, mask, sizeof(*mask)) != 0)
-		sched_setaffinity(0, sizeof(*mask), mask->sets);
+		seats_confine(drainer->all->seats, mask);
 	drainer->affinity = mask;
 }
 
-/*
- * The scheduler does not always see that interrupts or a hypervisor take most of a CPU, and one
- * slow thread holds up the round for every ring. So it moves to where another has finished. Any
- * other CPU might belong to a real-time task, and would not let it run to widen its affinity again.
- */
-static void drainer_leave_cpu(struct drainer *drainer)
+static bool drainer_lags(const struct drainer *drainer, uint64_t now)
 {
-	struct drainers *all = drainer->all;
-	struct cpu_mask allowed, vacated = { 0 };
-	int here = sched_getcpu();
+	const struct drainers *all = drainer->all;
 
-	/* An administrator may have narrowed it since the start. */
-	if (sched_getaffinity(0, sizeof(allowed), allowed.sets))
-		return;
-	for (struct drainer *other = all->each; other < all->each + all->count; other++) {
-		int cpu = __atomic_load_n(&other->finished_on, __ATOMIC_RELAXED);
-
-		/* Only one may follow it: two would hold that CPU in turns, for longer than a slice. */
-		if (cpu < 0 || cpu == here || !cpu_mask_has(&allowed, cpu) ||
-		    __atomic_exchange_n(&other->finished_on, -1, __ATOMIC_RELAXED) < 0)
-			continue;
-		cpu_mask_add(&vacated, cpu);
-		sched_setaffinity(0, sizeof(vacated), vacated.sets);
-		sched_setaffinity(0, sizeof(allowed), allowed.sets);
-		return;
+	if (drainer->chore)
+		return true;
+	/* No ring is drained while the caller works alone. */
+	if (!all->rings)
+		return all->streaming && rings_any_is_filling(all->streaming);
+	vec_for_each(index, &drainer->group.indexes) {
+		if (all->rings->ring[RING_OF_CPU(*index)].overdue ||
+		    rings_cpu_is_filling(all->rings, *index))
+			return true;
 	}
+	return now - all->began_ns >= LEISURE_NS;
 }
 
-/* To lose records is worse than to disturb a recorded CPU, so one that is behind runs anywhere. */
+/*
+ * To lose records is worse than to disturb a recorded CPU, so one that is behind runs anywhere.
+ * The scheduler often puts two on one CPU, which halves their rates and holds that CPU for longer
+ * than a slice. Nor does it always see that interrupts or a hypervisor take most of a CPU.
+ */
 static bool drainer_is_behind(void *context)
 {
 	struct drainer *drainer = context;
 	struct drainers *all = drainer->all;
 	uint64_t now = pace_now_ns();
-	bool filling = false, stalled;
+	bool behind = drainer_lags(drainer, now);
+	bool stalled = now - MAX(drainer->checked_ns, all->began_ns) > STALL_NS;
+	struct sitter *other;
 
-	/* No ring is drained while the caller works between two rounds. */
 	if (!all->rings)
-		return all->pressed;
-	stalled = now - MAX(drainer->checked_ns, all->began_ns) > STALL_NS;
+		return behind;
 	drainer->checked_ns = now;
-	vec_for_each(index, &drainer->group.indexes)
-		filling |= rings_cpu_is_filling(all->rings, *index);
-	if (!filling && !all->overdue && now - all->began_ns < LEISURE_NS)
+	other = seats_take(all->seats, &drainer->sitter, now);
+	if (!behind)
 		return false;
-	__atomic_store_n(&all->pressed, true, __ATOMIC_RELAXED);
-	drainer_move(drainer, &drainer->group.nearby);
-	if (stalled)
-		drainer_leave_cpu(drainer);
+	drainer_confine(drainer, &drainer->group.nearby);
+	if (other)
+		seats_send_away(all->seats, other, now);
+	else if (stalled)
+		seats_follow(all->seats, &drainer->sitter, all->began_ns);
 	return true;
-}
-
-static void drainer_settle(struct drainer *drainer)
-{
-	drainer_move(drainer, &drainer->group.preferred);
-	pace_begin(drainer_is_behind, drainer);
 }
 
 static void drainer_work(struct drainer *drainer)
@@ -119,7 +108,24 @@ static void drainer_work(struct drainer *drainer)
 
 	drainer->failed =
 		all->job(all->rings, &drainer->group.indexes, all->context, &drainer->err);
-	__atomic_store_n(&drainer->finished_on, sched_getcpu(), __ATOMIC_RELAXED);
+}
+
+static void drainer_do_chore(struct drainer *drainer)
+{
+	drainer->checked_ns = pace_now_ns();
+	drainer->chore->run(drainer->chore);
+	drainer->chore = NULL;
+}
+
+static void drainer_rest(struct drainer *drainer)
+{
+	struct drainers *all = drainer->all;
+
+	seats_leave(all->seats, &drainer->sitter, pace_now_ns());
+	drainer_confine(drainer, &drainer->group.preferred);
+	__atomic_store_n(&drainer->idle, true, __ATOMIC_RELEASE);
+	if (!__atomic_sub_fetch(&all->busy, 1, __ATOMIC_ACQ_REL))
+		sem_post(&all->each->go);
 }
 
 /* Even a thread that takes no signal is interrupted when the process is stopped and continued. */
@@ -129,19 +135,36 @@ static void await(sem_t *semaphore)
 		continue;
 }
 
-static void *drainer_main(void *context)
+/* Returns when it is woken for nothing: the first at each round's end, and the others for good. */
+static void drainer_serve(struct drainer *drainer)
 {
-	struct drainer *drainer = context;
-
-	drainer_settle(drainer);
 	for (;;) {
 		await(&drainer->go);
-		if (!drainer->all->rings)
-			return NULL;
-		drainer_work(drainer);
-		drainer_move(drainer, &drainer->group.preferred);
-		sem_post(&drainer->all->done);
+		if (drainer->chore)
+			drainer_do_chore(drainer);
+		else if (drainer->woken)
+			drainer_work(drainer);
+		else
+			return;
+		drainer_rest(drainer);
 	}
+}
+
+static chore_taker_fn drainer_find_help;
+
+static void drainer_settle(struct drainer *drainer)
+{
+	drainer->sitter = (struct sitter){ .tid = gettid(), .cpu = -1 };
+	drainer_confine(drainer, &drainer->group.preferred);
+	pace_begin(drainer_is_behind, drainer);
+	chore_set_taker(drainer_find_help, drainer);
+}
+
+static void *drainer_main(void *drainer)
+{
+	drainer_settle(drainer);
+	drainer_serve(drainer);
+	return NULL;
 }
 
 /*
@@ -152,30 +175,58 @@ static bool drainer_wake(struct drainer *drainer)
 {
 	if (!drainer->started) {
 		pace_check();
-		drainer->started = !thread_start(&drainer->thread, NULL, drainer_main, drainer);
+		if (thread_start(&drainer->thread, NULL, drainer_main, drainer))
+			return false;
+		drainer->started = true;
 	}
-	if (drainer->started)
-		sem_post(&drainer->go);
-	return drainer->started;
+	__atomic_add_fetch(&drainer->all->busy, 1, __ATOMIC_RELAXED);
+	sem_post(&drainer->go);
+	return true;
 }
 
-struct drainers *drainers_new(struct placement *placement, struct error *err)
+/* The search begins at its neighbour, which is on the same node if any is. */
+static bool drainer_find_help(void *context, struct chore *chore)
 {
-	size_t count = placement->groups.len;
+	struct drainer *drainer = context;
+	struct drainers *all = drainer->all;
+
+	if (!drainer_lags(drainer, pace_now_ns()))
+		return false;
+	for (size_t i = 1; i < all->count; i++) {
+		struct drainer *other = &all->each[(drainer - all->each + i) % all->count];
+
+		if (!__atomic_exchange_n(&other->idle, false, __ATOMIC_ACQUIRE))
+			continue;
+		other->chore = chore;
+		if (drainer_wake(other))
+			return true;
+		other->chore = NULL;
+	}
+	return false;
+}
+
+struct drainers *drainers_new(struct placement *placement, const struct rings *streaming,
+			      struct error *err)
+{
+	size_t count = placement->groups.len, i = 0;
 	struct drainers *drainers = calloc(1, sizeof(*drainers) + count * sizeof(*drainers->each));
 
-	if (!drainers) {
+	if (drainers)
+		drainers->seats = seats_new();
+	if (!drainers || !drainers->seats) {
+		free(drainers);
 		error_no_memory(err);
 		return NULL;
 	}
 	drainers->count = count;
-	sem_init(&drainers->done, 0, 0);
-	for (size_t i = 0; i < count; i++) {
+	drainers->streaming = streaming;
+	do {
 		drainers->each[i].all = drainers;
 		drainers->each[i].group = placement->groups.data[i];
 		sem_init(&drainers->each[i].go, 0, 0);
-	}
+	} while (++i < count);
 	placement->groups.len = 0;
+	drainers->each[0].started = true;
 	drainer_settle(&drainers->each[0]);
 	return drainers;
 }
@@ -185,17 +236,18 @@ void drainers_free(struct drainers *drainers)
 	if (!drainers)
 		return;
 	pace_end();
+	chore_set_taker(NULL, NULL);
 	for (size_t i = 0; i < drainers->count; i++) {
 		struct drainer *drainer = &drainers->each[i];
 
-		if (drainer->started) {
+		if (i && drainer->started) {
 			sem_post(&drainer->go);
 			pthread_join(drainer->thread, NULL);
 		}
 		sem_destroy(&drainer->go);
 		vec_free(&drainer->group.indexes);
 	}
-	sem_destroy(&drainers->done);
+	seats_free(drainers->seats);
 	free(drainers);
 }
 
@@ -213,32 +265,44 @@ static bool group_is_light(const struct cpu_group *group, const struct rings *ri
 	return bytes < LIGHT_BYTES;
 }
 
+/* The caller is busy from here on. The others are idle, unless they are about to be woken. */
+static void round_begin(struct drainers *drainers)
+{
+	drainers->began_ns = pace_now_ns();
+	drainers->busy = 1;
+	for (size_t i = 1; i < drainers->count; i++)
+		drainers->each[i].idle = !drainers->each[i].woken;
+}
+
+static void round_end(struct drainers *drainers)
+{
+	drainer_rest(drainers->each);
+	drainer_serve(drainers->each);
+	for (size_t i = 0; i < drainers->count; i++)
+		drainers->each[i].idle = drainers->each[i].woken = false;
+}
+
 int drainers_run(struct drainers *drainers, struct rings *rings, drainers_job_fn *job,
 		 void *context, struct error *err)
 {
 	struct drainer *first = drainers->each, *end = first + drainers->count;
-	size_t woken = 0;
 
+	for (struct drainer *drainer = first + 1; drainer < end; drainer++)
+		drainer->woken = !group_is_light(&drainer->group, rings);
 	drainers->rings = rings;
 	drainers->job = job;
 	drainers->context = context;
-	drainers->began_ns = pace_now_ns();
-	drainers->pressed = false;
-	for (struct drainer *drainer = first; drainer < end; drainer++)
-		drainer->finished_on = -1;
-	for (struct drainer *drainer = first + 1; drainer < end; drainer++) {
-		drainer->woken = !group_is_light(&drainer->group, rings) && drainer_wake(drainer);
-		woken += drainer->woken;
+	round_begin(drainers);
+	for (struct drainer *drainer = first; drainer < end; drainer++) {
+		if (drainer->woken && !drainer_wake(drainer))
+			drainer->woken = false;
 	}
 	for (struct drainer *drainer = first; drainer < end; drainer++) {
 		if (!drainer->woken)
 			drainer_work(drainer);
 	}
-	drainer_move(first, &first->group.preferred);
-	while (woken--)
-		await(&drainers->done);
+	round_end(drainers);
 	drainers->rings = NULL;
-	drainers->overdue = false;
 
 	for (struct drainer *drainer = first; drainer < end; drainer++) {
 		if (drainer->failed) {
@@ -249,57 +313,13 @@ int drainers_run(struct drainers *drainers, struct rings *rings, drainers_job_fn
 	return 0;
 }
 
-struct drain {
-	struct consumer *consumer;
-	uint64_t until_ns;
-	bool overdue;
-};
-
-static int drain_group(struct rings *rings, const u32_vec *indexes, void *context,
-		       struct error *err)
-{
-	const struct drain *drain = context;
-
-	return rings_drain_cpus(rings, indexes, drain->consumer, drain->until_ns, err);
-}
-
-int drainers_drain(struct drainers *drainers, struct rings *rings, struct consumer *consumer,
+int drainers_flush(struct drainers *drainers, struct consumer *consumer, uint64_t time,
 		   struct error *err)
 {
-	struct drain drain = { .consumer = consumer, .until_ns = UINT64_MAX };
-
-	return drainers_run(drainers, rings, drain_group, &drain, err);
-}
-
-/*
- * The module wakes the reader at half, so a ring that is much fuller is outrunning it. So is one
- * that is still filling after a whole round of work.
- */
-static int drain_group_live(struct rings *rings, const u32_vec *indexes, void *context,
-			    struct error *err)
-{
-	const struct drain *drain = context;
-	bool outrun = false;
 	int failed;
 
-	vec_for_each(index, indexes) {
-		const struct ring *ring = &rings->ring[RING_OF_CPU(*index)];
-
-		outrun |= ring->head - ring->tail > ring->bytes / 3 * 2 ||
-			  (drain->overdue && rings_cpu_is_filling(rings, *index));
-	}
-	packer_rush(outrun);
-	failed = drain_group(rings, indexes, context, err);
-	packer_rush(false);
-	return failed;
-}
-
-int drainers_drain_awhile(struct drainers *drainers, struct rings *rings, struct consumer *consumer,
-			  struct error *err)
-{
-	struct drain drain = { consumer, pace_now_ns() + ROUND_NS, drainers->overdue };
-	int failed = drainers_run(drainers, rings, drain_group_live, &drain, err);
-
-	drainers->overdue = !rings_reached_goals(rings);
+	round_begin(drainers);
+	failed = consumer->flush(consumer, time, err);
+	round_end(drainers);
 	return failed;
 }

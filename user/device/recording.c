@@ -92,10 +92,12 @@ struct consumer *recording_attach(struct recording *recording, struct consumer *
 
 int recording_become_reader(struct recording *recording, bool threads, struct error *err)
 {
+	bool streams = recording->request->mode == LPROF_MODE_STREAM;
 	struct placement placement;
 
 	if (!placement_survey(&placement, &recording->cpus, threads, err))
-		recording->drainers = drainers_new(&placement, err);
+		recording->drainers =
+			drainers_new(&placement, streams ? &recording->rings : NULL, err);
 	placement_free(&placement);
 	return recording->drainers ? 0 : -1;
 }
@@ -115,12 +117,19 @@ int recording_drain_side(struct recording *recording, struct consumer *consumer,
 	return rings_drain_side(&recording->rings, consumer, err);
 }
 
-int recording_drain(struct recording *recording, struct consumer *consumer, struct error *err)
+int recording_drain(struct recording *recording, struct consumer *consumer,
+		    enum drain_extent extent, struct error *err)
 {
+	uint64_t time = recording->flush_time;
+
 	rings_load_heads(&recording->rings);
-	if (recording_drain_side(recording, consumer, err))
+	if (recording_drain_side(recording, consumer, err) ||
+	    drain_round(recording->drainers, &recording->rings, consumer, extent, err))
 		return -1;
-	return drainers_drain(recording->drainers, &recording->rings, consumer, err);
+	if (!time || !rings_reached_goals(&recording->rings))
+		return 0;
+	recording->flush_time = 0;
+	return drainers_flush(recording->drainers, consumer, time, err);
 }
 
 int recording_publish(struct recording *recording, struct error *err)
@@ -132,14 +141,6 @@ int recording_publish(struct recording *recording, struct error *err)
 	return 0;
 }
 
-int recording_flush(struct recording *recording, struct consumer *consumer, struct error *err)
-{
-	if (recording_publish(recording, err) || recording_drain(recording, consumer, err))
-		return -1;
-	recording->flush_time = 0;
-	return consumer->flush(consumer, recording->status.clock, err);
-}
-
 int recording_begin_flush(struct recording *recording, struct error *err)
 {
 	if (recording_publish(recording, err))
@@ -149,19 +150,10 @@ int recording_begin_flush(struct recording *recording, struct error *err)
 	return 0;
 }
 
-int recording_drain_awhile(struct recording *recording, struct consumer *consumer,
-			   struct error *err)
+int recording_flush(struct recording *recording, struct consumer *consumer, struct error *err)
 {
-	uint64_t time = recording->flush_time;
-
-	rings_load_heads(&recording->rings);
-	if (recording_drain_side(recording, consumer, err) ||
-	    drainers_drain_awhile(recording->drainers, &recording->rings, consumer, err))
-		return -1;
-	if (!time || !rings_reached_goals(&recording->rings))
-		return 0;
-	recording->flush_time = 0;
-	return consumer->flush(consumer, time, err);
+	return recording_begin_flush(recording, err) ?:
+		       recording_drain(recording, consumer, DRAIN_ALL, err);
 }
 
 int recording_begin_period(struct recording *recording, const struct lprof_period *period,

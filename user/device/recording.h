@@ -5,7 +5,7 @@
 
 #include "counters/counters.h"
 #include "device/device.h"
-#include "device/drainers.h"
+#include "device/drain.h"
 #include "device/hooking.h"
 #include "device/rings.h"
 #include "device/selection.h"
@@ -70,21 +70,18 @@ int recording_peek_warnings(struct recording *recording, struct error *err);
 
 /* Passes on the messages alone, which is all that the fill and ring modes need while they run. */
 int recording_drain_side(struct recording *recording, struct consumer *consumer, struct error *err);
-/* Passes on all that is published, which makes room in the rings. After a stop, that is all. */
-int recording_drain(struct recording *recording, struct consumer *consumer, struct error *err);
+/*
+ * Passes on what is published, which makes room in the rings; after a stop, that is everything. It
+ * also ends a flush that is under way, once all from before that flush has been passed on.
+ */
+int recording_drain(struct recording *recording, struct consumer *consumer,
+		    enum drain_extent extent, struct error *err);
 /* Has the module publish all that happened before now, which it puts in recording->status.clock. */
 int recording_publish(struct recording *recording, struct error *err);
-/* The last two together, and then the consumer's flush. */
-int recording_flush(struct recording *recording, struct consumer *consumer, struct error *err);
-
-/*
- * A flush in short steps, which keeps every thread at work. recording_drain_awhile() passes on some
- * of what is published, and ends a flush that is under way if it can. By then the consumer may have
- * records from long after that flush's time.
- */
+/* Publishes, and has a later drain flush the consumer, which may have far newer records by then. */
 int recording_begin_flush(struct recording *recording, struct error *err);
-int recording_drain_awhile(struct recording *recording, struct consumer *consumer,
-			   struct error *err);
+/* Begins a flush and drains until it has ended. */
+int recording_flush(struct recording *recording, struct consumer *consumer, struct error *err);
 
 /* err->code is ESRCH if it has been stopped meanwhile. */
 int recording_begin_period(struct recording *recording, const struct lprof_period *period,

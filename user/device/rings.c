@@ -86,16 +86,38 @@ uint64_t rings_pending(const struct rings *rings)
 	return bytes;
 }
 
+static uint64_t cpu_pending(const struct rings *rings, uint32_t index)
+{
+	return load_head(rings, RING_OF_CPU(index)) - rings->ring[RING_OF_CPU(index)].tail;
+}
+
 bool rings_cpu_is_filling(const struct rings *rings, uint32_t index)
+{
+	return cpu_pending(rings, index) > rings->ring[RING_OF_CPU(index)].bytes / 4;
+}
+
+/* The module wakes the reader at a quarter, so it takes far more, or a whole round in vain. */
+bool rings_cpu_outruns(const struct rings *rings, uint32_t index)
 {
 	const struct ring *ring = &rings->ring[RING_OF_CPU(index)];
 
-	return load_head(rings, RING_OF_CPU(index)) - ring->tail > ring->bytes / 4;
+	return ring->overdue ? rings_cpu_is_filling(rings, index) :
+			       cpu_pending(rings, index) > ring->bytes / 2;
+}
+
+bool rings_any_is_filling(const struct rings *rings)
+{
+	for (uint32_t index = 0; index < rings->nr_cpus; index++) {
+		if (rings_cpu_is_filling(rings, index))
+			return true;
+	}
+	return false;
 }
 
 void rings_load_heads(struct rings *rings)
 {
 	for (uint32_t i = RING_OF_CPU(0); i <= rings->nr_cpus; i++) {
+		rings->ring[i].overdue = rings->ring[i].tail < rings->ring[i].head;
 		rings->ring[i].head = load_head(rings, i);
 		rings->ring[i].tail = MAX(rings->ring[i].tail, rings->control[i].first);
 	}
@@ -168,21 +190,18 @@ static int drain_turn(struct rings *rings, uint32_t index, struct consumer *cons
 }
 
 int rings_drain_cpus(struct rings *rings, const u32_vec *indexes, struct consumer *consumer,
-		     uint64_t until_ns, struct error *err)
+		     struct error *err)
 {
-	bool more;
+	bool more = false;
 
-	do {
-		more = false;
-		vec_for_each(index, indexes) {
-			const struct ring *ring = &rings->ring[RING_OF_CPU(*index)];
+	vec_for_each(index, indexes) {
+		const struct ring *ring = &rings->ring[RING_OF_CPU(*index)];
 
-			if (drain_turn(rings, *index, consumer, err))
-				return -1;
-			more |= ring->tail < ring->head;
-		}
-	} while (more && pace_now_ns() < until_ns);
-	return 0;
+		if (drain_turn(rings, *index, consumer, err))
+			return -1;
+		more |= ring->tail < ring->head;
+	}
+	return more;
 }
 
 void rings_set_goals(struct rings *rings)

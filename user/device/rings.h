@@ -20,6 +20,7 @@ struct ring {
 	uint64_t bytes;
 	uint64_t head; /* as last loaded */
 	uint64_t tail;
+	bool overdue; /* the drain before that load left some of its work */
 	uint64_t goal; /* the head as of rings_set_goals() */
 };
 
@@ -42,16 +43,19 @@ uint64_t rings_pending(const struct rings *rings);
 
 /* Whether a CPU's ring is so full that its reader should not take its time. */
 bool rings_cpu_is_filling(const struct rings *rings, uint32_t index);
+bool rings_any_is_filling(const struct rings *rings);
+/* Whether a CPU has been writing faster than its ring is drained. */
+bool rings_cpu_outruns(const struct rings *rings, uint32_t index);
 
 /*
  * A drain has three steps. In this order, the messages name all that is in the records. The last
- * step can be split among threads, each with its own @indexes of CPUs. Once pace_now_ns() has
- * reached @until_ns, and each of those has had its turn, it leaves the rest for another drain.
+ * step can be split among threads, each with its own @indexes of CPUs. It gives each of those one
+ * turn, and returns 1 if any has more below its loaded head.
  */
 void rings_load_heads(struct rings *rings);
 int rings_drain_side(struct rings *rings, struct consumer *consumer, struct error *err);
 int rings_drain_cpus(struct rings *rings, const u32_vec *indexes, struct consumer *consumer,
-		     uint64_t until_ns, struct error *err);
+		     struct error *err);
 
 /* Notes what is published now, and tells later whether all of that has been drained. */
 void rings_set_goals(struct rings *rings);

@@ -54,7 +54,9 @@ static int files_fill(struct session *session, enum saver_ending ending, struct 
 		rings_load_heads(&recording->rings);
 		return saver_save(&session->saver, &session->file, &recording->rings, err);
 	}
-	return ending == SAVER_STOPPED ? recording_drain(recording, session->saver.input, err) : 0;
+	if (ending != SAVER_STOPPED)
+		return 0;
+	return recording_drain(recording, session->saver.input, DRAIN_ALL, err);
 }
 
 int files_finish(struct session *session, enum saver_ending ending, struct error *err)

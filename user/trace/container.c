@@ -11,15 +11,37 @@
 
 /* With the kernel hooked, each page of a write costs some hundred hook runs. */
 #define WRITE_STEP_BYTES (32U << 10)
+/* Long enough to hold many chunks and the time between them. */
+#define WINDOW_NS (100 * NS_PER_SECOND / 1000)
+
+static void container_write_step(struct container *container, const void *data, size_t bytes)
+{
+	uint64_t before = pace_now_ns(), after, window;
+
+	if (io_write(container->fd, data, bytes))
+		container->failure = errno;
+	after = pace_now_ns();
+	container->writing_ns += after - before;
+	window = after - container->window_began_ns;
+	if (window < WINDOW_NS)
+		return;
+	__atomic_store_n(&container->slow, container->writing_ns > window / 2, __ATOMIC_RELAXED);
+	container->window_began_ns = after;
+	container->writing_ns = 0;
+}
+
+bool container_is_slow(const struct container *container)
+{
+	return __atomic_load_n(&container->slow, __ATOMIC_RELAXED);
+}
 
 static int container_put(struct container *container, const void *data, size_t bytes,
 			 struct error *err)
 {
 	for (size_t at = 0; at < bytes && !container->failure; at += WRITE_STEP_BYTES) {
 		pace_check();
-		if (io_write(container->fd, (const char *)data + at,
-			     MIN(bytes - at, WRITE_STEP_BYTES)))
-			container->failure = errno;
+		container_write_step(container, (const char *)data + at,
+				     MIN(bytes - at, WRITE_STEP_BYTES));
 	}
 	if (container->failure)
 		return error_errno(err, container->failure, "cannot write the trace");
@@ -31,7 +53,7 @@ int container_init(struct container *container, int fd, uint32_t version, struct
 {
 	struct lprof_file_header header = { .version = version };
 
-	*container = (struct container){ .fd = fd };
+	*container = (struct container){ .fd = fd, .window_began_ns = pace_now_ns() };
 	if (packer_init(&container->packer, err))
 		return -1;
 	memcpy(header.magic, LPROF_FILE_MAGIC, sizeof(header.magic));

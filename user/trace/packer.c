@@ -7,7 +7,7 @@
 #include "base/pace.h"
 
 #define PACKER_LEVEL 1
-#define PACKER_HURRIED_LEVEL (-3)
+#define PACKER_BUDGETED_LEVEL (-3)
 #define PACKER_RUSHED_LEVEL (-10)
 /* Shorter matches in the readings are chance: they save nothing, and slow both sides down. */
 #define PACKER_MIN_MATCH 7
@@ -31,11 +31,6 @@ void packer_free(struct packer *packer)
 	vec_free(&packer->chunk);
 }
 
-void packer_hurry(struct packer *packer)
-{
-	packer->level = PACKER_HURRIED_LEVEL;
-}
-
 void packer_spare_time(bool sparing)
 {
 	__atomic_store_n(&spares_time, sparing, __ATOMIC_RELAXED);
@@ -46,11 +41,14 @@ void packer_rush(bool rushing)
 	rushed = rushing;
 }
 
-static int packer_level(const struct packer *packer)
+void packer_choose_level(struct packer *packer, bool budgeted, bool file_is_slow)
 {
 	if (__atomic_load_n(&spares_time, __ATOMIC_RELAXED))
-		return ZSTD_minCLevel();
-	return rushed && !packer->waits_for_file ? PACKER_RUSHED_LEVEL : packer->level;
+		packer->level = ZSTD_minCLevel();
+	else if (rushed && !file_is_slow)
+		packer->level = PACKER_RUSHED_LEVEL;
+	else
+		packer->level = budgeted ? PACKER_BUDGETED_LEVEL : PACKER_LEVEL;
 }
 
 static int packer_step(struct packer *packer, const void *data, size_t bytes,
@@ -83,7 +81,7 @@ int packer_add(struct packer *packer, const void *part, size_t bytes, struct err
 	if (!bytes)
 		return 0;
 	packer->payload_bytes += bytes;
-	ZSTD_CCtx_setParameter(packer->zstd, ZSTD_c_compressionLevel, packer_level(packer));
+	ZSTD_CCtx_setParameter(packer->zstd, ZSTD_c_compressionLevel, packer->level);
 	ZSTD_CCtx_setPledgedSrcSize(packer->zstd, bytes);
 	for (; bytes > PACKER_STEP_BYTES; bytes -= PACKER_STEP_BYTES, next += PACKER_STEP_BYTES) {
 		if (packer_step(packer, next, PACKER_STEP_BYTES, ZSTD_e_flush, err))

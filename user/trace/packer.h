@@ -11,7 +11,6 @@
 struct packer {
 	ZSTD_CCtx *zstd;
 	int level;
-	bool waits_for_file; /* its last chunk took longer to write than to compress */
 	size_t payload_bytes;
 	byte_vec chunk; /* room for a struct lprof_chunk, then the stored bytes */
 };
@@ -19,12 +18,16 @@ struct packer {
 /* Free it after a failure too. */
 int packer_init(struct packer *packer, struct error *err);
 void packer_free(struct packer *packer);
-/* Compresses faster from now on, and less. */
-void packer_hurry(struct packer *packer);
+
 /* While this is set, all packers of the process store their payloads almost as they are. */
 void packer_spare_time(bool sparing);
-/* While this is set, the calling thread compresses less, unless the file is what it waits for. */
+/* Says whether the records that the calling thread writes are about to overflow their ring. */
 void packer_rush(bool rushing);
+/*
+ * Sets how hard the packer tries from now on, by those two and by whether its time is @budgeted. To
+ * compress less does not help a thread in a rush if the file is slow.
+ */
+void packer_choose_level(struct packer *packer, bool budgeted, bool file_is_slow);
 
 /* Adds to the payload. Each part is a frame, so that it gets entropy tables of its own. */
 int packer_add(struct packer *packer, const void *part, size_t bytes, struct error *err);

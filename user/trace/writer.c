@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "base/pace.h"
+#include "base/chore.h"
 #include "trace/columns.h"
 #include "trace/container.h"
 #include "trace/internal.h"
@@ -15,6 +15,10 @@
 #define MOST_RECORD_BYTES (512U << 10)
 #define LEAST_RECORD_BYTES LPROF_BLOCK_BYTES
 #define MESSAGE_CHUNK_BYTES (256U << 10)
+/* How many of a CPU's chunks other threads may have at once. More would only queue for the file. */
+#define MOST_CHORES 3
+/* A chunk with less than this share of its room filled is not worth waking a thread for. */
+#define LEAST_CHORE_SHARE 8
 
 _Static_assert(MAX(WINDOW_BYTES, LPROF_MAX_CPUS *LEAST_RECORD_BYTES) <= LPROF_FILE_MAX_WINDOW_BYTES,
 	       "a reader must be able to hold a chunk of every CPU");
@@ -32,24 +36,34 @@ struct writer_cpu {
 	struct columns columns; /* allocated for the first record */
 	uint64_t records;
 	uint64_t lost;
+	uint64_t chunks_begun;
+	uint64_t chunks_ended; /* under the file's lock */
 };
 
-/* Records are compressed outside the lock, so each thread borrows one of these for a chunk. */
-struct spare_packer {
+/* A chunk of records on its way to the file. It is compressed outside the lock, and then reused. */
+struct job {
+	struct chore chore;
+	struct trace_writer *writer;
 	struct packer packer;
-	struct spare_packer *next;
+	struct columns columns; /* taken from the CPU, if the job is given to another thread */
+	uint32_t index;
+	uint64_t number; /* among that CPU's chunks */
+	struct job *next;
 };
 
 struct trace_writer {
 	struct consumer consumer;
 	struct trace_writer_totals totals; /* added to atomically */
 
-	pthread_mutex_t file_lock; /* protects the next two */
+	pthread_mutex_t file_lock; /* protects this group */
+	pthread_cond_t chunk_ended;
 	struct container container;
 	byte_vec messages[MESSAGE_QUEUES];
+	bool failed; /* a chunk of records is missing, so no later one may be written */
+	struct error failure;
 
 	pthread_mutex_t spares_lock;
-	struct spare_packer *spares;
+	struct job *spares;
 
 	bool budgeted; /* the writer's own time is paid for from the budget */
 	byte_vec scratch; /* not for the consumer's calls */
@@ -69,12 +83,18 @@ static int writer_end_chunk(struct trace_writer *writer, struct packer *packer,
 	return failed;
 }
 
+static void writer_choose_level(const struct trace_writer *writer, struct packer *packer)
+{
+	packer_choose_level(packer, writer->budgeted, container_is_slow(&writer->container));
+}
+
 /* Writes @payload as a chunk, and empties it. */
 static int writer_put(struct trace_writer *writer, uint32_t type, byte_vec *payload,
 		      struct error *err)
 {
 	struct packer *packer = &writer->container.packer;
 
+	writer_choose_level(writer, packer);
 	if (packer_add(packer, payload->data, payload->len, err))
 		return -1;
 	payload->len = 0;
@@ -97,6 +117,7 @@ struct trace_writer *trace_writer_new(int fd, const struct trace_info *info, str
 		return NULL;
 	}
 	pthread_mutex_init(&writer->file_lock, NULL);
+	pthread_cond_init(&writer->chunk_ended, NULL);
 	pthread_mutex_init(&writer->spares_lock, NULL);
 	if (info_store(*info, &writer->scratch, err) ||
 	    container_init(&writer->container, fd, version_needed(info), err) ||
@@ -105,14 +126,19 @@ struct trace_writer *trace_writer_new(int fd, const struct trace_info *info, str
 		return NULL;
 	}
 	writer->budgeted = info->budget;
-	if (writer->budgeted)
-		packer_hurry(&writer->container.packer);
 	writer->nr_counters = info->nr_counters;
 	writer->retvals = info->flags & TRACE_RETVALS;
 	writer->nr_cpus = info->nr_cpus;
 	writer->chunk_record_bytes =
 		MAX(MIN(WINDOW_BYTES / info->nr_cpus, MOST_RECORD_BYTES), LEAST_RECORD_BYTES);
 	return writer;
+}
+
+static void job_free(struct job *job)
+{
+	packer_free(&job->packer);
+	columns_free(&job->columns);
+	free(job);
 }
 
 void trace_writer_free(struct trace_writer *writer)
@@ -124,12 +150,11 @@ void trace_writer_free(struct trace_writer *writer)
 	for (size_t i = 0; i < MESSAGE_QUEUES; i++)
 		vec_free(&writer->messages[i]);
 	vec_free(&writer->scratch);
-	for (struct spare_packer *spare; (spare = writer->spares); free(spare)) {
-		writer->spares = spare->next;
-		packer_free(&spare->packer);
-	}
+	for (struct job *job; (job = writer->spares); job_free(job))
+		writer->spares = job->next;
 	container_free(&writer->container);
 	pthread_mutex_destroy(&writer->spares_lock);
+	pthread_cond_destroy(&writer->chunk_ended);
 	pthread_mutex_destroy(&writer->file_lock);
 	free(writer);
 }
@@ -221,64 +246,113 @@ int trace_writer_symbol(struct trace_writer *writer, uint64_t time,
 	return trace_writer_message(writer, header, body->data, body->len, err);
 }
 
-static struct spare_packer *writer_borrow_packer(struct trace_writer *writer, struct error *err)
+/* Call it with the file's lock. Returns once @count of the CPU's chunks have been dealt with. */
+static void writer_await(struct trace_writer *writer, const struct writer_cpu *cpu, uint64_t count)
 {
-	struct spare_packer *spare;
-
-	pthread_mutex_lock(&writer->spares_lock);
-	spare = writer->spares;
-	if (spare)
-		writer->spares = spare->next;
-	pthread_mutex_unlock(&writer->spares_lock);
-	if (spare)
-		return spare;
-
-	spare = malloc(sizeof(*spare));
-	if (!spare) {
-		error_no_memory(err);
-	} else if (packer_init(&spare->packer, err)) {
-		packer_free(&spare->packer);
-		free(spare);
-		spare = NULL;
-	} else if (writer->budgeted) {
-		packer_hurry(&spare->packer);
-	}
-	return spare;
+	while (cpu->chunks_ended < count)
+		pthread_cond_wait(&writer->chunk_ended, &writer->file_lock);
 }
 
-static void writer_return_packer(struct trace_writer *writer, struct spare_packer *spare)
+/* Empties @columns into the file, after the CPU's earlier chunks, and gives the job back. */
+static void job_store(struct job *job, struct columns *columns)
 {
+	struct lprof_chunk header = { .type = LPROF_CHUNK_RECORDS, .index = job->index };
+	struct trace_writer *writer = job->writer;
+	struct writer_cpu *cpu = &writer->cpus[job->index];
+	struct error err;
+	bool failed = columns_store(columns, &job->packer, &header, &err);
+
+	pthread_mutex_lock(&writer->file_lock);
+	writer_await(writer, cpu, job->number);
+	if (!writer->failed && (failed || writer_flush_messages(writer, &err) ||
+				writer_end_chunk(writer, &job->packer, header, &err))) {
+		writer->failure = err;
+		__atomic_store_n(&writer->failed, true, __ATOMIC_RELEASE);
+	}
+	__atomic_store_n(&cpu->chunks_ended, job->number + 1, __ATOMIC_RELAXED);
+	pthread_cond_broadcast(&writer->chunk_ended);
+	pthread_mutex_unlock(&writer->file_lock);
+
 	pthread_mutex_lock(&writer->spares_lock);
-	spare->next = writer->spares;
-	writer->spares = spare;
+	job->next = writer->spares;
+	writer->spares = job;
 	pthread_mutex_unlock(&writer->spares_lock);
+}
+
+static void job_run(struct chore *chore)
+{
+	struct job *job = container_of(chore, struct job, chore);
+
+	job_store(job, &job->columns);
+}
+
+static struct job *writer_borrow_job(struct trace_writer *writer, struct error *err)
+{
+	struct job *job;
+
+	pthread_mutex_lock(&writer->spares_lock);
+	job = writer->spares;
+	if (job)
+		writer->spares = job->next;
+	pthread_mutex_unlock(&writer->spares_lock);
+	if (job)
+		return job;
+
+	job = malloc(sizeof(*job));
+	if (!job) {
+		error_no_memory(err);
+		return NULL;
+	}
+	*job = (struct job){ .chore.run = job_run, .writer = writer };
+	if (packer_init(&job->packer, err)) {
+		job_free(job);
+		return NULL;
+	}
+	return job;
+}
+
+/* If another thread takes the job, the CPU goes on with the job's old columns, or with none. */
+static bool job_give_away(struct job *job, struct writer_cpu *cpu)
+{
+	struct columns empty = job->columns;
+
+	if (cpu->columns.rows < cpu->columns.room / LEAST_CHORE_SHARE ||
+	    job->number - __atomic_load_n(&cpu->chunks_ended, __ATOMIC_RELAXED) >= MOST_CHORES)
+		return false;
+	job->columns = cpu->columns;
+	if (chore_offer(&job->chore)) {
+		cpu->columns = empty;
+		return true;
+	}
+	job->columns = empty;
+	return false;
+}
+
+/* Pairs with the release in job_store(). The failure is set only once. */
+static int writer_check(const struct trace_writer *writer, struct error *err)
+{
+	if (!__atomic_load_n(&writer->failed, __ATOMIC_ACQUIRE))
+		return 0;
+	*err = writer->failure;
+	return -1;
 }
 
 static int writer_flush_cpu(struct trace_writer *writer, uint32_t index, struct error *err)
 {
-	struct columns *columns = &writer->cpus[index].columns;
-	struct lprof_chunk header = { .type = LPROF_CHUNK_RECORDS, .index = index };
-	struct spare_packer *spare;
-	uint64_t began, packed;
-	bool failed;
+	struct writer_cpu *cpu = &writer->cpus[index];
+	struct job *job;
 
-	if (!columns->rows)
+	if (!cpu->columns.rows)
 		return 0;
-	spare = writer_borrow_packer(writer, err);
-	if (!spare)
+	job = writer_borrow_job(writer, err);
+	if (!job)
 		return -1;
-	began = pace_now_ns();
-	failed = columns_store(columns, &spare->packer, &header, err);
-	packed = pace_now_ns();
-	if (!failed) {
-		pthread_mutex_lock(&writer->file_lock);
-		failed = writer_flush_messages(writer, err) ||
-			 writer_end_chunk(writer, &spare->packer, header, err);
-		pthread_mutex_unlock(&writer->file_lock);
-	}
-	spare->packer.waits_for_file = pace_now_ns() - packed > packed - began;
-	writer_return_packer(writer, spare);
-	return failed ? -1 : 0;
+	writer_choose_level(writer, &job->packer);
+	job->index = index;
+	job->number = cpu->chunks_begun++;
+	if (!job_give_away(job, cpu))
+		job_store(job, &cpu->columns);
+	return writer_check(writer, err);
 }
 
 static void writer_count(struct trace_writer *writer, uint32_t records,
@@ -298,13 +372,14 @@ int trace_writer_records(struct trace_writer *writer, uint32_t index, const void
 		return error_set(err, "cannot store records of ring %u: there are %u", index,
 				 writer->nr_cpus);
 	cpu = &writer->cpus[index];
-	if (!cpu->columns.room && columns_init(&cpu->columns, writer->nr_counters, writer->retvals,
-					       writer->chunk_record_bytes, err))
-		return -1;
 	for (;;) {
 		uint32_t before = cpu->columns.records;
 		struct columns_tally tally;
 
+		if (!cpu->columns.room &&
+		    columns_init(&cpu->columns, writer->nr_counters, writer->retvals,
+				 writer->chunk_record_bytes, err))
+			return -1;
 		if (columns_add(&cpu->columns, records, bytes, &tally, err))
 			return -1;
 		cpu->records += cpu->columns.records - before;
@@ -325,7 +400,11 @@ int trace_writer_flush(struct trace_writer *writer, struct error *err)
 		if (writer_flush_cpu(writer, i, err))
 			return -1;
 	}
-	return writer_flush_messages(writer, err);
+	pthread_mutex_lock(&writer->file_lock);
+	for (uint32_t i = 0; i < writer->nr_cpus; i++)
+		writer_await(writer, &writer->cpus[i], writer->cpus[i].chunks_begun);
+	pthread_mutex_unlock(&writer->file_lock);
+	return writer_check(writer, err) ?: writer_flush_messages(writer, err);
 }
 
 int trace_writer_finish(struct trace_writer *writer, const struct trace_summary *summary,

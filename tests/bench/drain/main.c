@@ -14,7 +14,7 @@
 
 #include "base/io.h"
 #include "base/pace.h"
-#include "device/drainers.h"
+#include "device/drain.h"
 #include "symbols/emitter.h"
 #include "trace/limits.h"
 #include "trace/packer.h"
@@ -117,7 +117,7 @@ static struct drainers *start_drainers(const u32_vec *cpus, size_t threads)
 	/* None of this machine's CPUs is really recorded. */
 	vec_for_each(group, &placement.groups)
 		group->preferred = group->nearby;
-	drainers = drainers_new(&placement, &err);
+	drainers = drainers_new(&placement, NULL, &err);
 	must(drainers);
 	placement_free(&placement);
 	return drainers;
@@ -148,7 +148,8 @@ static double time_drain(struct rings *rings, const struct trace *trace, const b
 		rings->ring[RING_OF_CPU(index)].tail = 0;
 	rings_load_heads(rings);
 	seconds = -seconds_now();
-	must(!drainers_drain(drainers, rings, input, &err) && !input->flush(input, 0, &err));
+	must(!drain_round(drainers, rings, input, DRAIN_ALL, &err) &&
+	     !drainers_flush(drainers, input, 0, &err));
 	seconds += seconds_now();
 
 	totals = *trace_writer_totals(writer);

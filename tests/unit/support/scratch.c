@@ -16,13 +16,11 @@ int scratch_file(const void *data, size_t bytes)
 	return fd;
 }
 
-void scratch_begin(struct scratch *scratch, uint32_t nr_counters)
+struct trace_info scratch_info(uint32_t nr_counters)
 {
 	static const uint32_t cpus[] = { 0, 3 };
-	struct error err;
 
-	scratch->fd = scratch_file(NULL, 0);
-	scratch->info = (struct trace_info){
+	return (struct trace_info){
 		.kernel = "6.12.0",
 		.host = "evil\033[2Jhost",
 		.clock_hz = NS_PER_SECOND,
@@ -34,6 +32,14 @@ void scratch_begin(struct scratch *scratch, uint32_t nr_counters)
 		.nr_cpus = ARRAY_SIZE(cpus),
 		.cpus = cpus,
 	};
+}
+
+void scratch_begin(struct scratch *scratch, uint32_t nr_counters)
+{
+	struct error err;
+
+	scratch->fd = scratch_file(NULL, 0);
+	scratch->info = scratch_info(nr_counters);
 	scratch->writer = trace_writer_new(scratch->fd, &scratch->info, &err);
 	assert_non_null(scratch->writer);
 }

@@ -39,7 +39,9 @@ struct scratch {
 	struct trace_writer *writer;
 };
 
-/* Starts a trace of CPUs 0 and 3. */
+/* Describes a trace of CPUs 0 and 3. */
+struct trace_info scratch_info(uint32_t nr_counters);
+/* Starts such a trace. */
 void scratch_begin(struct scratch *scratch, uint32_t nr_counters);
 /* Finishes it, and returns its bytes. */
 byte_vec scratch_end(struct scratch *scratch);
