@@ -20,7 +20,7 @@ set -- -f '*sys_getppid' -b 4M
 lprofctl start "$@" -o t --every 500ms
 check 'with little to drain there is one, and one for signals' eventually has_threads 2
 call_at_once 60000
-check 'then each busy CPU gets one' eventually has_threads 5
+check 'then each busy CPU gets one' eventually has_threads 6
 equal 'all of which outrank the workload' "$(cut -d ' ' -f 19 "/proc/$(reader)"/task/*/stat | sort -u)" -20
 eventually has_second_file
 lprofctl stop

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Which of the reader's threads work in a round and where, who helps, and when a flush ends. */
+/* Which of the reader's threads work on a job and where, and who helps. */
 #include <semaphore.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -7,7 +7,7 @@
 
 #include "base/chore.h"
 #include "base/pace.h"
-#include "device/recording.h"
+#include "device/drainers.h"
 #include "support/scratch.h"
 
 #define GROUPS 2
@@ -35,7 +35,6 @@ struct rig {
 	struct chore chore;
 	int offers; /* at most */
 	pid_t helper, helper_at_end; /* of the round */
-	struct consumer consumer;
 };
 
 /* These two stand in for libc's, so that no result depends on where the scheduler puts a thread. */
@@ -76,7 +75,7 @@ static int job(struct rings *rings, const u32_vec *indexes, void *context, struc
 	return 0;
 }
 
-static struct drainers *rig_start(struct rig *rig, const struct rings *streaming)
+static struct drainers *rig_start(struct rig *rig)
 {
 	struct topology topology = { 0 };
 	struct placement placement;
@@ -95,7 +94,7 @@ static struct drainers *rig_start(struct rig *rig, const struct rings *streaming
 		skip();
 	assert_works(placement_plan(&placement, &topology, &(u32_vec){ rig->cpus, GROUPS, GROUPS },
 				    true, &err));
-	drainers = drainers_new(&placement, streaming, &error);
+	drainers = drainers_new(&placement, NULL, &error);
 	assert_non_null(drainers);
 	placement_free(&placement);
 	return drainers;
@@ -119,7 +118,7 @@ static void rig_fill(struct rig *rig, uint64_t ring_bytes, uint64_t pending)
 static void run_round(struct rig *rig, uint64_t ring_bytes, uint64_t pending, work_fn *work)
 {
 	struct rings rings = { .nr_cpus = GROUPS, .ring = rig->ring, .control = rig->control };
-	struct drainers *drainers = rig_start(rig, NULL);
+	struct drainers *drainers = rig_start(rig);
 
 	rig_fill(rig, ring_bytes, pending);
 	rig->work = work;
@@ -296,91 +295,6 @@ TEST(a_thread_with_time_in_hand_keeps_its_chores)
 	assert_int_equal(rig.helper, 0);
 }
 
-static int offer_in_flush(struct consumer *self, uint64_t time, struct error *error)
-{
-	(void)time;
-	(void)error;
-	return chore_offer(&container_of(self, struct rig, consumer)->chore);
-}
-
-TEST(a_flush_gets_help_only_while_a_stream_fills_a_ring)
-{
-	struct rig rig = { .consumer.flush = offer_in_flush, .chore.run = note_helper };
-	struct rings rings = { .nr_cpus = GROUPS, .ring = rig.ring, .control = rig.control };
-	struct error error;
-
-	for (int streams = 0; streams <= 1; streams++) {
-		struct drainers *drainers = rig_start(&rig, streams ? &rings : NULL);
-
-		for (int fills = 0; fills <= 1; fills++) {
-			rig_fill(&rig, 8 << 20, fills ? 4 << 20 : 1 << 20);
-			assert_int_equal(drainers_flush(drainers, &rig.consumer, 1, &error),
-					 streams && fills);
-			assert_int_equal(rig.helper != 0, streams && fills);
-		}
-		rig_stop(&rig, drainers);
-	}
-}
-
-/* It takes two milliseconds over each block. */
-struct dawdler {
-	struct consumer consumer;
-	uint64_t taken[GROUPS], taken_at_flush[GROUPS];
-	uint64_t flush_time;
-};
-
-static int dawdle(struct consumer *self, uint32_t index, const void *records, size_t bytes,
-		  struct error *error)
-{
-	(void)records;
-	(void)error;
-	container_of(self, struct dawdler, consumer)->taken[index] += bytes;
-	return usleep(2000);
-}
-
-static int note_flush(struct consumer *self, uint64_t time, struct error *error)
-{
-	struct dawdler *dawdler = container_of(self, struct dawdler, consumer);
-
-	(void)error;
-	memcpy(dawdler->taken_at_flush, dawdler->taken, sizeof(dawdler->taken));
-	dawdler->flush_time = time;
-	return 0;
-}
-
-TEST(a_flush_waits_for_a_long_backlog_and_the_other_rings_do_not)
-{
-	static unsigned char data[1024 * LPROF_BLOCK_BYTES];
-	const uint64_t backlog = 600ULL * LPROF_BLOCK_BYTES;
-	struct dawdler dawdler = { .consumer = { .records = dawdle, .flush = note_flush } };
-	struct lprof_control control[GROUPS + 1] = { [RING_OF_CPU(0)].head = backlog };
-	struct lprof_tail tails[GROUPS + 1];
-	struct ring ring[GROUPS + 1];
-	struct recording recording = {
-		.cpus = { (uint32_t[]){ 0, 1 }, GROUPS, GROUPS },
-		.rings = { .nr_cpus = GROUPS, .ring = ring, .control = control, .tails = tails },
-		.request = &(struct request){ .mode = LPROF_MODE_STREAM },
-		.flush_time = 7,
-	};
-	uint64_t steps = 0;
-
-	for (size_t i = 0; i < ARRAY_SIZE(ring); i++)
-		ring[i] = (struct ring){ .data = data, .bytes = sizeof(data) };
-	assert_works(recording_become_reader(&recording, true, &err));
-	rings_set_goals(&recording.rings);
-	for (; recording.flush_time; steps++) {
-		assert_int_equal(dawdler.flush_time, 0);
-		control[RING_OF_CPU(0)].head = ring[RING_OF_CPU(0)].tail + backlog;
-		control[RING_OF_CPU(1)].head += LPROF_BLOCK_BYTES;
-		assert_works(recording_drain(&recording, &dawdler.consumer, DRAIN_AWHILE, &err));
-	}
-	drainers_free(recording.drainers);
-	assert_in_range(steps, 3, 600);
-	assert_int_equal(dawdler.flush_time, 7);
-	assert_in_range(dawdler.taken_at_flush[0], backlog, 2 * backlog);
-	assert_int_equal(dawdler.taken_at_flush[1], steps * LPROF_BLOCK_BYTES);
-}
-
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -389,9 +303,7 @@ int main(void)
 		cmocka_unit_test(
 			a_round_waits_for_the_chore_that_an_idle_thread_has_taken_from_one_that_is_behind),
 		cmocka_unit_test(a_thread_with_time_in_hand_keeps_its_chores),
-		cmocka_unit_test(a_flush_gets_help_only_while_a_stream_fills_a_ring),
 		cmocka_unit_test(a_stalled_thread_stays_where_an_administrator_has_pinned_it),
-		cmocka_unit_test(a_flush_waits_for_a_long_backlog_and_the_other_rings_do_not),
 		cmocka_unit_test(a_ring_gets_its_thread_if_it_has_much_to_drain_or_little_room),
 		cmocka_unit_test(
 			a_stalled_thread_leaves_its_cpu_only_for_one_where_another_has_finished),

@@ -178,9 +178,9 @@ TEST(a_block_ends_at_a_stamp_or_a_partial_slot)
 			 0);
 	assert_int_equal(trace_writer_records(scratch.writer, 0, cpu.records.data, whole + 4, &err),
 			 0);
-	assert_int_equal(trace_writer_totals(scratch.writer)->record_bytes, 2 * whole);
-	assert_int_equal(trace_writer_totals(scratch.writer)->records, 6);
-	assert_int_equal(trace_writer_totals(scratch.writer)->calls, 2);
+	assert_int_equal(trace_writer_totals(scratch.writer).record_bytes, 2 * whole);
+	assert_int_equal(trace_writer_totals(scratch.writer).records, 6);
+	assert_int_equal(trace_writer_totals(scratch.writer).calls, 2);
 	assert_int_equal(trace_writer_records(scratch.writer, 0, cpu.records.data, 24, &err), -1);
 	assert_contains(err.text, "not whole");
 	trace_builder_free(&cpu);
@@ -301,7 +301,7 @@ static uint64_t size_of_trace(int fd, bool rushed)
 	packer_rush(rushed);
 	assert_works(trace_builder_write(&cpu, writer, 0, &err));
 	packer_rush(false);
-	bytes = trace_writer_totals(writer)->file_bytes;
+	bytes = trace_writer_totals(writer).file_bytes;
 
 	trace_writer_free(writer);
 	trace_builder_free(&cpu);
@@ -371,6 +371,7 @@ TEST(chunks_that_other_threads_compress_are_written_in_order_by_the_end_of_a_flu
 	struct scratch scratch;
 	unsigned int seed = 1;
 	struct trace *trace;
+	size_t written;
 	off_t flushed;
 
 	scratch_begin(&scratch, 0);
@@ -379,14 +380,56 @@ TEST(chunks_that_other_threads_compress_are_written_in_order_by_the_end_of_a_flu
 	chore_set_taker(take_chore, &helpers);
 	assert_works(
 		trace_writer_records(scratch.writer, 0, cpu.records.data, cpu.records.len, &err));
+	assert_works(trace_writer_flush(scratch.writer, &err));
+
+	/* The last chunk goes to the slowest helper. */
+	written = cpu.records.len;
+	for (int i = 0; i < 20000; i++)
+		trace_builder_entry(&cpu, SCRATCH_TEXT_BASE);
+	assert_works(trace_writer_records(scratch.writer, 0, cpu.records.data + written,
+					  cpu.records.len - written, &err));
 	helpers.offers = 0;
 	assert_works(trace_writer_flush(scratch.writer, &err));
 	flushed = lseek(scratch.fd, 0, SEEK_CUR);
 	dismiss(&helpers);
 
 	assert_int_equal(helpers.offers, 1);
-	assert_in_range(helpers.count, 5, SIZE_MAX);
+	assert_in_range(helpers.count, 3, SIZE_MAX);
 	assert_int_equal(flushed, lseek(scratch.fd, 0, SEEK_CUR));
+	trace = scratch_open(&scratch);
+	assert_stream(trace, 0, &cpu.records);
+	trace_builder_free(&cpu);
+	trace_close(trace);
+}
+
+static bool hoard_first_chore(void *context, struct chore *chore)
+{
+	struct chore **hoard = context;
+
+	*hoard = *hoard ?: chore;
+	return *hoard == chore;
+}
+
+TEST(a_few_chunks_go_on_without_one_that_another_thread_is_slow_with)
+{
+	struct trace_builder cpu = { 0 };
+	struct chore *hoard = NULL;
+	struct scratch scratch;
+	struct trace *trace;
+	off_t before;
+
+	scratch_begin(&scratch, 0);
+	before = lseek(scratch.fd, 0, SEEK_CUR);
+	while (cpu.records.len < 3U << 20)
+		trace_builder_entry(&cpu, SCRATCH_TEXT_BASE + cpu.records.len % 4096);
+	chore_set_taker(hoard_first_chore, &hoard);
+	assert_works(
+		trace_writer_records(scratch.writer, 0, cpu.records.data, cpu.records.len, &err));
+	chore_set_taker(NULL, NULL);
+	assert_int_equal(lseek(scratch.fd, 0, SEEK_CUR), before);
+
+	hoard->run(hoard);
+	assert_in_range(lseek(scratch.fd, 0, SEEK_CUR), before + 1, INT64_MAX);
 	trace = scratch_open(&scratch);
 	assert_stream(trace, 0, &cpu.records);
 	trace_builder_free(&cpu);
@@ -442,6 +485,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(
 			chunks_that_other_threads_compress_are_written_in_order_by_the_end_of_a_flush),
+		cmocka_unit_test(a_few_chunks_go_on_without_one_that_another_thread_is_slow_with),
 		cmocka_unit_test(a_small_chunk_is_not_offered_to_another_thread),
 		cmocka_unit_test(a_write_that_fails_in_another_thread_fails_the_flush),
 		cmocka_unit_test(records_that_were_written_in_a_rush_come_back),

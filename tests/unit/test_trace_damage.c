@@ -24,7 +24,7 @@ static struct sample sample_make(void)
 	struct scratch scratch;
 
 	scratch_begin(&scratch, 1);
-	sample.info_end = trace_writer_totals(scratch.writer)->file_bytes;
+	sample.info_end = trace_writer_totals(scratch.writer).file_bytes;
 	for (uint32_t round = 0; round < ROUNDS; round++) {
 		struct trace_builder cpu = { .nr_counters = 1 };
 
@@ -37,7 +37,7 @@ static struct sample sample_make(void)
 			trace_builder_entry(&cpu, round);
 		assert_works(trace_builder_write(&cpu, scratch.writer, round % 2, &err));
 		assert_works(trace_writer_flush(scratch.writer, &err));
-		sample.round_ends[round] = trace_writer_totals(scratch.writer)->file_bytes;
+		sample.round_ends[round] = trace_writer_totals(scratch.writer).file_bytes;
 		trace_builder_free(&cpu);
 	}
 	sample.file = scratch_end(&scratch);

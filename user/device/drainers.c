@@ -1,186 +1,77 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Runs a round of work on the rings, in a paced thread for each group of CPUs. */
+/* Hands a job, and the chores that come of it, to a thread for each group of CPUs. */
 #include "device/drainers.h"
 
 #include <pthread.h>
-#include <semaphore.h>
-#include <string.h>
-#include <unistd.h>
 
 #include "base/chore.h"
 #include "base/pace.h"
 #include "base/thread.h"
-#include "device/seats.h"
+#include "device/runner.h"
 
-/* A group with less than this to drain, and ample room, is not worth waking its thread for. */
-#define LIGHT_BYTES (4ULL * LPROF_BLOCK_BYTES)
-/* A round that takes longer keeps the records from reaching the file within a second. */
-#define LEISURE_NS (200 * NS_PER_SECOND / 1000)
-/* A slice and the sleep before it take this long only on a CPU that is taken away from the thread. */
-#define STALL_NS (20 * NS_PER_SECOND / 1000)
+/* While threads stream, this is how long a ring that begins to fill may go unseen. */
+#define WATCH_NS (10 * NS_PER_SECOND / 1000)
+/* How long the caller streams the only group before it sees to its other duties. */
+#define ALONE_NS (400 * NS_PER_SECOND / 1000)
+
+enum holder {
+	NOBODY,
+	ITS_THREAD,
+	THE_CALLER,
+};
 
 struct drainer {
 	struct drainers *all;
 	struct cpu_group group;
-	const struct cpu_mask *affinity;
+	struct runner runner;
 	pthread_t thread;
-	sem_t go;
+	pthread_cond_t go;
+
+	/* Under the lock. */
 	bool started;
-	bool woken; /* for its group's work in this round */
-	bool idle; /* within a round; whoever clears this may give it a chore */
+	enum holder holder; /* of the group's rings */
+	bool dealt; /* its thread has had them since the caller last looked */
 	struct chore *chore;
-	uint64_t checked_ns; /* when its last slice ended */
-	struct sitter sitter;
-	bool failed;
-	struct error err;
+};
+
+struct job {
+	struct rings *rings;
+	drainers_job_fn *step;
+	void *context;
+	bool streams;
 };
 
 struct drainers {
-	const struct rings *streaming;
 	struct seats *seats;
+	struct runner caller;
+	struct job job; /* changes only while no thread is busy */
+	bool halting; /* atomic */
+	uint64_t watched_ns; /* atomic */
 
-	/* The round, which the semaphores hand over. */
-	struct rings *rings; /* NULL between two, and in a flush */
-	drainers_job_fn *job;
-	void *context;
-	uint64_t began_ns;
-	size_t busy; /* threads; the last of them wakes the first without a chore */
+	pthread_mutex_t lock; /* protects this group */
+	pthread_cond_t all_idle;
+	size_t busy; /* the groups and the chores that threads have */
+	bool closing;
+	bool failed;
+	struct error failure;
 
 	size_t count;
-	struct drainer each[]; /* the first is the caller's thread */
+	struct drainer each[];
 };
 
-static void drainer_confine(struct drainer *drainer, const struct cpu_mask *mask)
-{
-	if (!drainer->affinity || memcmp(drainer->affinity, mask, sizeof(*mask)) != 0)
-		seats_confine(drainer->all->seats, mask);
-	drainer->affinity = mask;
-}
-
-static bool drainer_lags(const struct drainer *drainer, uint64_t now)
-{
-	const struct drainers *all = drainer->all;
-
-	if (drainer->chore)
-		return true;
-	/* No ring is drained while the caller works alone. */
-	if (!all->rings)
-		return all->streaming && rings_any_is_filling(all->streaming);
-	vec_for_each(index, &drainer->group.indexes) {
-		if (all->rings->ring[RING_OF_CPU(*index)].overdue ||
-		    rings_cpu_is_filling(all->rings, *index))
-			return true;
-	}
-	return now - all->began_ns >= LEISURE_NS;
-}
+static void *drainer_main(void *context);
 
 /*
- * To lose records is worse than to disturb a recorded CPU, so one that is behind runs anywhere.
- * The scheduler often puts two on one CPU, which halves their rates and holds that CPU for longer
- * than a slice. Nor does it always see that interrupts or a hypervisor take most of a CPU.
- */
-static bool drainer_is_behind(void *context)
-{
-	struct drainer *drainer = context;
-	struct drainers *all = drainer->all;
-	uint64_t now = pace_now_ns();
-	bool behind = drainer_lags(drainer, now);
-	bool stalled = now - MAX(drainer->checked_ns, all->began_ns) > STALL_NS;
-	struct sitter *other;
-
-	if (!all->rings)
-		return behind;
-	drainer->checked_ns = now;
-	other = seats_take(all->seats, &drainer->sitter, now);
-	if (!behind)
-		return false;
-	drainer_confine(drainer, &drainer->group.nearby);
-	if (other)
-		seats_send_away(all->seats, other, now);
-	else if (stalled)
-		seats_follow(all->seats, &drainer->sitter, all->began_ns);
-	return true;
-}
-
-static void drainer_work(struct drainer *drainer)
-{
-	const struct drainers *all = drainer->all;
-
-	drainer->failed =
-		all->job(all->rings, &drainer->group.indexes, all->context, &drainer->err);
-}
-
-static void drainer_do_chore(struct drainer *drainer)
-{
-	drainer->checked_ns = pace_now_ns();
-	drainer->chore->run(drainer->chore);
-	drainer->chore = NULL;
-}
-
-static void drainer_rest(struct drainer *drainer)
-{
-	struct drainers *all = drainer->all;
-
-	seats_leave(all->seats, &drainer->sitter, pace_now_ns());
-	drainer_confine(drainer, &drainer->group.preferred);
-	__atomic_store_n(&drainer->idle, true, __ATOMIC_RELEASE);
-	if (!__atomic_sub_fetch(&all->busy, 1, __ATOMIC_ACQ_REL))
-		sem_post(&all->each->go);
-}
-
-/* Even a thread that takes no signal is interrupted when the process is stopped and continued. */
-static void await(sem_t *semaphore)
-{
-	while (sem_wait(semaphore))
-		continue;
-}
-
-/* Returns when it is woken for nothing: the first at each round's end, and the others for good. */
-static void drainer_serve(struct drainer *drainer)
-{
-	for (;;) {
-		await(&drainer->go);
-		if (drainer->chore)
-			drainer_do_chore(drainer);
-		else if (drainer->woken)
-			drainer_work(drainer);
-		else
-			return;
-		drainer_rest(drainer);
-	}
-}
-
-static chore_taker_fn drainer_find_help;
-
-static void drainer_settle(struct drainer *drainer)
-{
-	drainer->sitter = (struct sitter){ .tid = gettid(), .cpu = -1 };
-	drainer_confine(drainer, &drainer->group.preferred);
-	pace_begin(drainer_is_behind, drainer);
-	chore_set_taker(drainer_find_help, drainer);
-}
-
-static void *drainer_main(void *drainer)
-{
-	drainer_settle(drainer);
-	drainer_serve(drainer);
-	return NULL;
-}
-
-/*
- * A thread costs memory, its own and what the kernel sets aside on each CPU that it visits, so it
- * starts when it first has work. Returns false if it cannot, which leaves that work to the caller.
+ * Call it with the lock. A thread costs memory, its own and what the kernel sets aside on each CPU
+ * that it visits, so it starts when it first has work. Returns false if it cannot.
  */
 static bool drainer_wake(struct drainer *drainer)
 {
-	if (!drainer->started) {
-		pace_check();
-		if (thread_start(&drainer->thread, NULL, drainer_main, drainer))
-			return false;
-		drainer->started = true;
-	}
-	__atomic_add_fetch(&drainer->all->busy, 1, __ATOMIC_RELAXED);
-	sem_post(&drainer->go);
+	if (!drainer->started && thread_start(&drainer->thread, NULL, drainer_main, drainer))
+		return false;
+	drainer->started = true;
+	drainer->all->busy++;
+	pthread_cond_signal(&drainer->go);
 	return true;
 }
 
@@ -189,137 +80,256 @@ static bool drainer_find_help(void *context, struct chore *chore)
 {
 	struct drainer *drainer = context;
 	struct drainers *all = drainer->all;
+	bool found = false;
 
-	if (!drainer_lags(drainer, pace_now_ns()))
+	if (!runner_lags(&drainer->runner))
 		return false;
-	for (size_t i = 1; i < all->count; i++) {
+	pthread_mutex_lock(&all->lock);
+	for (size_t i = 1; i < all->count && !found; i++) {
 		struct drainer *other = &all->each[(drainer - all->each + i) % all->count];
 
-		if (!__atomic_exchange_n(&other->idle, false, __ATOMIC_ACQUIRE))
-			continue;
-		other->chore = chore;
-		if (drainer_wake(other))
-			return true;
-		other->chore = NULL;
+		found = other->holder != ITS_THREAD && !other->chore && drainer_wake(other);
+		if (found)
+			other->chore = chore;
 	}
+	pthread_mutex_unlock(&all->lock);
+	return found;
+}
+
+/* Gives their threads the groups that nobody has, and whose rings have reached @urgency. */
+static void drainers_deal(struct drainers *all, enum rings_urgency urgency)
+{
+	for (struct drainer *drainer = all->each; drainer < all->each + all->count; drainer++) {
+		pace_check();
+		pthread_mutex_lock(&all->lock);
+		if (drainer->holder == NOBODY &&
+		    rings_urgency(all->job.rings, &drainer->group.indexes) >= urgency &&
+		    drainer_wake(drainer)) {
+			drainer->holder = ITS_THREAD;
+			drainer->dealt = true;
+		}
+		pthread_mutex_unlock(&all->lock);
+	}
+}
+
+/* The caller may be in a flush, which waits for every CPU and for the file. */
+static void drainers_watch(struct drainers *all)
+{
+	uint64_t last = __atomic_load_n(&all->watched_ns, __ATOMIC_RELAXED), now = pace_now_ns();
+
+	if (now < last + WATCH_NS)
+		return;
+	__atomic_store_n(&all->watched_ns, now, __ATOMIC_RELAXED);
+	drainers_deal(all, RINGS_FILLING);
+}
+
+/* Returns whether to take another step. */
+static bool drainer_step(struct drainer *drainer)
+{
+	struct drainers *all = drainer->all;
+	struct error err;
+	int more = all->job.step(all->job.rings, &drainer->group.indexes, all->job.context, &err);
+
+	if (more >= 0)
+		return more && !__atomic_load_n(&all->halting, __ATOMIC_RELAXED);
+	__atomic_store_n(&all->halting, true, __ATOMIC_RELAXED);
+	pthread_mutex_lock(&all->lock);
+	if (!all->failed)
+		all->failure = err;
+	all->failed = true;
+	pthread_mutex_unlock(&all->lock);
 	return false;
+}
+
+static void drainer_do(struct drainer *drainer, struct chore *chore)
+{
+	struct drainers *all = drainer->all;
+
+	runner_work(&drainer->runner, all->job.rings, chore ? NULL : &drainer->group.indexes);
+	if (chore)
+		chore->run(chore);
+	while (!chore && drainer_step(drainer)) {
+		if (all->job.streams)
+			drainers_watch(all);
+	}
+	runner_rest(&drainer->runner);
+}
+
+static void *drainer_main(void *context)
+{
+	struct drainer *drainer = context;
+	struct drainers *all = drainer->all;
+
+	runner_settle(&drainer->runner);
+	chore_set_taker(drainer_find_help, drainer);
+	pthread_mutex_lock(&all->lock);
+	while (!all->closing) {
+		struct chore *chore = drainer->chore;
+
+		if (!chore && drainer->holder != ITS_THREAD) {
+			pthread_cond_wait(&drainer->go, &all->lock);
+			continue;
+		}
+		pthread_mutex_unlock(&all->lock);
+		drainer_do(drainer, chore);
+		pthread_mutex_lock(&all->lock);
+		if (chore)
+			drainer->chore = NULL;
+		else
+			drainer->holder = NOBODY;
+		if (!--all->busy)
+			pthread_cond_signal(&all->all_idle);
+	}
+	pthread_mutex_unlock(&all->lock);
+	return NULL;
 }
 
 struct drainers *drainers_new(struct placement *placement, const struct rings *streaming,
 			      struct error *err)
 {
-	size_t count = placement->groups.len, i = 0;
-	struct drainers *drainers = calloc(1, sizeof(*drainers) + count * sizeof(*drainers->each));
+	size_t count = placement->groups.len;
+	struct drainers *all = calloc(1, sizeof(*all) + count * sizeof(*all->each));
 
-	if (drainers)
-		drainers->seats = seats_new();
-	if (!drainers || !drainers->seats) {
-		free(drainers);
+	if (all)
+		all->seats = seats_new();
+	if (!all || !all->seats) {
+		free(all);
 		error_no_memory(err);
 		return NULL;
 	}
-	drainers->count = count;
-	drainers->streaming = streaming;
-	do {
-		drainers->each[i].all = drainers;
-		drainers->each[i].group = placement->groups.data[i];
-		sem_init(&drainers->each[i].go, 0, 0);
-	} while (++i < count);
+	pthread_mutex_init(&all->lock, NULL);
+	pthread_cond_init(&all->all_idle, NULL);
+	for (; all->count < count; all->count++) {
+		struct drainer *drainer = &all->each[all->count];
+
+		drainer->all = all;
+		drainer->group = placement->groups.data[all->count];
+		drainer->runner = (struct runner){ .seats = all->seats, .home = &drainer->group };
+		pthread_cond_init(&drainer->go, NULL);
+	}
 	placement->groups.len = 0;
-	drainers->each[0].started = true;
-	drainer_settle(&drainers->each[0]);
-	return drainers;
+	all->caller = (struct runner){ .seats = all->seats,
+				       .home = &all->each->group,
+				       .streaming = streaming };
+	runner_settle(&all->caller);
+	return all;
 }
 
-void drainers_free(struct drainers *drainers)
+void drainers_free(struct drainers *all)
 {
-	if (!drainers)
-		return;
-	pace_end();
-	chore_set_taker(NULL, NULL);
-	for (size_t i = 0; i < drainers->count; i++) {
-		struct drainer *drainer = &drainers->each[i];
+	struct error ignored;
 
-		if (i && drainer->started) {
-			sem_post(&drainer->go);
+	if (!all)
+		return;
+	drainers_halt(all, &ignored);
+	pace_end();
+	pthread_mutex_lock(&all->lock);
+	all->closing = true;
+	pthread_mutex_unlock(&all->lock);
+	for (struct drainer *drainer = all->each; drainer < all->each + all->count; drainer++) {
+		pthread_cond_signal(&drainer->go);
+		if (drainer->started)
 			pthread_join(drainer->thread, NULL);
-		}
-		sem_destroy(&drainer->go);
+		pthread_cond_destroy(&drainer->go);
 		vec_free(&drainer->group.indexes);
 	}
-	seats_free(drainers->seats);
-	free(drainers);
+	pthread_cond_destroy(&all->all_idle);
+	pthread_mutex_destroy(&all->lock);
+	seats_free(all->seats);
+	free(all);
 }
 
-static bool group_is_light(const struct cpu_group *group, const struct rings *rings)
+static bool drainer_claim(struct drainer *drainer)
 {
-	uint64_t bytes = 0;
+	bool claimed;
 
-	vec_for_each(index, &group->indexes) {
-		const struct ring *ring = &rings->ring[RING_OF_CPU(*index)];
-
-		if (rings_cpu_is_filling(rings, *index))
-			return false;
-		bytes += ring->head - ring->tail;
-	}
-	return bytes < LIGHT_BYTES;
+	pthread_mutex_lock(&drainer->all->lock);
+	claimed = drainer->holder == NOBODY && !drainer->dealt;
+	if (claimed)
+		drainer->holder = THE_CALLER;
+	drainer->dealt = false;
+	pthread_mutex_unlock(&drainer->all->lock);
+	return claimed;
 }
 
-/* The caller is busy from here on. The others are idle, unless they are about to be woken. */
-static void round_begin(struct drainers *drainers)
+/* The caller takes at least one step for each group that no thread has, and more until @end_ns. */
+static void drainers_begin(struct drainers *all, uint64_t end_ns)
 {
-	drainers->began_ns = pace_now_ns();
-	drainers->busy = 1;
-	for (size_t i = 1; i < drainers->count; i++)
-		drainers->each[i].idle = !drainers->each[i].woken;
+	if (all->count > 1)
+		drainers_deal(all, RINGS_HEAVY);
+	for (struct drainer *drainer = all->each; drainer < all->each + all->count; drainer++) {
+		if (!drainer_claim(drainer))
+			continue;
+		runner_work(&all->caller, all->job.rings, &drainer->group.indexes);
+		while (drainer_step(drainer) && pace_now_ns() < end_ns)
+			continue;
+		pthread_mutex_lock(&all->lock);
+		drainer->holder = NOBODY;
+		pthread_mutex_unlock(&all->lock);
+	}
+	runner_rest(&all->caller);
 }
 
-static void round_end(struct drainers *drainers)
+/* Waits for the threads, and ends the job. */
+static int drainers_end(struct drainers *all, struct error *err)
 {
-	drainer_rest(drainers->each);
-	drainer_serve(drainers->each);
-	for (size_t i = 0; i < drainers->count; i++)
-		drainers->each[i].idle = drainers->each[i].woken = false;
+	bool failed;
+
+	pthread_mutex_lock(&all->lock);
+	while (all->busy)
+		pthread_cond_wait(&all->all_idle, &all->lock);
+	failed = all->failed;
+	if (failed)
+		*err = all->failure;
+	all->failed = all->halting = all->job.streams = false;
+	pthread_mutex_unlock(&all->lock);
+	return failed ? -1 : 0;
 }
 
-int drainers_run(struct drainers *drainers, struct rings *rings, drainers_job_fn *job,
-		 void *context, struct error *err)
+int drainers_run(struct drainers *all, struct rings *rings, drainers_job_fn *job, void *context,
+		 struct error *err)
 {
-	struct drainer *first = drainers->each, *end = first + drainers->count;
-
-	for (struct drainer *drainer = first + 1; drainer < end; drainer++)
-		drainer->woken = !group_is_light(&drainer->group, rings);
-	drainers->rings = rings;
-	drainers->job = job;
-	drainers->context = context;
-	round_begin(drainers);
-	for (struct drainer *drainer = first; drainer < end; drainer++) {
-		if (drainer->woken && !drainer_wake(drainer))
-			drainer->woken = false;
-	}
-	for (struct drainer *drainer = first; drainer < end; drainer++) {
-		if (!drainer->woken)
-			drainer_work(drainer);
-	}
-	round_end(drainers);
-	drainers->rings = NULL;
-
-	for (struct drainer *drainer = first; drainer < end; drainer++) {
-		if (drainer->failed) {
-			*err = drainer->err;
-			return -1;
-		}
-	}
-	return 0;
+	all->job = (struct job){ rings, job, context, .streams = false };
+	drainers_begin(all, UINT64_MAX);
+	return drainers_end(all, err);
 }
 
-int drainers_flush(struct drainers *drainers, struct consumer *consumer, uint64_t time,
+static int drain_turn(struct rings *rings, const u32_vec *indexes, void *consumer,
+		      struct error *err)
+{
+	return rings_drain_cpus(rings, indexes, consumer, err);
+}
+
+int drainers_drain(struct drainers *all, struct rings *rings, struct consumer *consumer,
 		   struct error *err)
 {
-	int failed;
+	return drainers_run(all, rings, drain_turn, consumer, err);
+}
 
-	round_begin(drainers);
-	failed = consumer->flush(consumer, time, err);
-	round_end(drainers);
-	return failed;
+/* The device is readable for as long as a ring is filling, so the caller cannot sleep in poll(). */
+int drainers_stream(struct drainers *all, struct rings *rings, drainers_job_fn *job, void *context,
+		    struct error *err)
+{
+	uint64_t end_ns;
+	bool failed;
+
+	if (!all->job.streams)
+		all->job = (struct job){ rings, job, context, .streams = true };
+	drainers_begin(all, all->count > 1 ? 0 : pace_now_ns() + ALONE_NS);
+
+	end_ns = pace_now_ns() + WATCH_NS;
+	pthread_mutex_lock(&all->lock);
+	if (all->busy)
+		pthread_cond_clockwait(&all->all_idle, &all->lock, CLOCK_MONOTONIC,
+				       &(struct timespec){ end_ns / NS_PER_SECOND,
+							   end_ns % NS_PER_SECOND });
+	failed = all->failed;
+	pthread_mutex_unlock(&all->lock);
+	return failed ? drainers_end(all, err) : 0;
+}
+
+int drainers_halt(struct drainers *all, struct error *err)
+{
+	__atomic_store_n(&all->halting, true, __ATOMIC_RELAXED);
+	return drainers_end(all, err);
 }

@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The threads that drain the CPUs' rings, one for each group of a placement. They work in rounds:
- * the caller loads the heads, all drain up to those, and the caller goes on when the last is done.
- * Between two rounds it has the rings and the consumers to itself. Within one, a thread that has
- * nothing to do takes the chores (base/chore.h) of those that are behind.
+ * The threads that work on the CPUs' rings, one for each group of a placement. The caller serves
+ * the groups that have little to drain, and a group that is the only one. A thread that has nothing
+ * to do takes the chores (base/chore.h) of those that are behind.
  */
 #ifndef LPROF_DEVICE_DRAINERS_H
 #define LPROF_DEVICE_DRAINERS_H
@@ -14,21 +13,32 @@
 struct drainers;
 
 /*
- * Takes the groups out of @placement. The calling thread serves the first, and is paced too. If the
- * module is @streaming into some rings, that thread also hurries between rounds while one fills.
+ * Takes the groups out of @placement. The calling thread is paced from now on. If the module is
+ * @streaming into some rings, that thread hurries with all its work while one of them fills.
  */
 struct drainers *drainers_new(struct placement *placement, const struct rings *streaming,
 			      struct error *err);
-void drainers_free(struct drainers *drainers);
+void drainers_free(struct drainers *all);
 
-/* A round in which the caller flushes @consumer, and the others only take its chores. */
-int drainers_flush(struct drainers *drainers, struct consumer *consumer, uint64_t time,
-		   struct error *err);
-
-/* One round of any work on what lies between the tails and the heads of @rings. */
+/* A short step of work on one group's rings. It returns 1 if there is more, 0 if not, or -1. */
 typedef int drainers_job_fn(struct rings *rings, const u32_vec *indexes, void *context,
 			    struct error *err);
-int drainers_run(struct drainers *drainers, struct rings *rings, drainers_job_fn *job,
-		 void *context, struct error *err);
+
+/* Returns when @job is done for every group. No stream may be running. */
+int drainers_run(struct drainers *all, struct rings *rings, drainers_job_fn *job, void *context,
+		 struct error *err);
+/* Runs the job that passes the records below the loaded heads to @consumer. */
+int drainers_drain(struct drainers *all, struct rings *rings, struct consumer *consumer,
+		   struct error *err);
+
+/*
+ * Begins @job for each group that is not at it, and waits only briefly. The threads go on by
+ * themselves, and wake one whose ring is filling, so none ever waits for another or for the caller.
+ * Call it again at will, with the same arguments. If a step has failed, it halts and says so.
+ */
+int drainers_stream(struct drainers *all, struct rings *rings, drainers_job_fn *job, void *context,
+		    struct error *err);
+/* Ends any stream after the steps under way. The caller then has rings and consumers to itself. */
+int drainers_halt(struct drainers *all, struct error *err);
 
 #endif

@@ -110,7 +110,11 @@ static int choose_functions(struct recording *recording, struct error *err)
 
 int recording_prepare(struct recording *recording, const struct request *request, struct error *err)
 {
-	*recording = (struct recording){ .request = request, .cgroup_fd = -1 };
+	*recording = (struct recording){
+		.request = request,
+		.cgroup_fd = -1,
+		.side_lock = PTHREAD_MUTEX_INITIALIZER,
+	};
 	recording->fd = device_load_and_open(&recording->status, err);
 	if (recording->fd < 0 || device_check_version(&recording->status, err) ||
 	    device_check_idle(&recording->status, err))

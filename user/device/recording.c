@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Describes a recording, and moves its messages and records from the rings to a consumer. */
+/* Describes a recording, and takes it through its stages. */
 #include "device/recording.h"
 
 #include <errno.h>
@@ -102,60 +102,6 @@ int recording_become_reader(struct recording *recording, bool threads, struct er
 	return recording->drainers ? 0 : -1;
 }
 
-int recording_peek_warnings(struct recording *recording, struct error *err)
-{
-	return rings_peek_side(&recording->rings, warnings_take, &recording->warnings, err);
-}
-
-int recording_drain_side(struct recording *recording, struct consumer *consumer, struct error *err)
-{
-	struct tap tap;
-
-	consumer = tap_init(&tap, warnings_take, &recording->warnings, consumer);
-	if (unwinding_serve(&recording->unwinding, recording->fd, consumer, err))
-		return -1;
-	return rings_drain_side(&recording->rings, consumer, err);
-}
-
-int recording_drain(struct recording *recording, struct consumer *consumer,
-		    enum drain_extent extent, struct error *err)
-{
-	uint64_t time = recording->flush_time;
-
-	rings_load_heads(&recording->rings);
-	if (recording_drain_side(recording, consumer, err) ||
-	    drain_round(recording->drainers, &recording->rings, consumer, extent, err))
-		return -1;
-	if (!time || !rings_reached_goals(&recording->rings))
-		return 0;
-	recording->flush_time = 0;
-	return drainers_flush(recording->drainers, consumer, time, err);
-}
-
-int recording_publish(struct recording *recording, struct error *err)
-{
-	if (device_status(recording->fd, &recording->status, err))
-		return -1;
-	if (ioctl(recording->fd, LPROF_IOC_FLUSH, 0))
-		return error_errno(err, errno, "cannot have the latest records published");
-	return 0;
-}
-
-int recording_begin_flush(struct recording *recording, struct error *err)
-{
-	if (recording_publish(recording, err))
-		return -1;
-	rings_set_goals(&recording->rings);
-	recording->flush_time = recording->status.clock;
-	return 0;
-}
-
-int recording_flush(struct recording *recording, struct consumer *consumer, struct error *err)
-{
-	return recording_begin_flush(recording, err) ?:
-		       recording_drain(recording, consumer, DRAIN_ALL, err);
-}
-
 int recording_begin_period(struct recording *recording, const struct lprof_period *period,
 			   struct error *err)
 {
@@ -173,7 +119,11 @@ int recording_resume(struct recording *recording, struct error *err)
 
 int recording_stop(struct recording *recording, struct error *err)
 {
-	if (device_stop(recording->fd, err))
+	struct error later;
+	/* The hooks write until they are gone, so a stream goes on for as long. */
+	bool failed = device_stop(recording->fd, err);
+
+	if (drainers_halt(recording->drainers, failed ? &later : err) || failed)
 		return -1;
 	/* "lprofctl stop" returns when the device closes, and tracefs should be clean by then. */
 	uprobes_remove(&recording->events.uprobes);

@@ -3,9 +3,11 @@
 #ifndef LPROF_DEVICE_RECORDING_H
 #define LPROF_DEVICE_RECORDING_H
 
+#include <pthread.h>
+
 #include "counters/counters.h"
 #include "device/device.h"
-#include "device/drain.h"
+#include "device/drainers.h"
 #include "device/hooking.h"
 #include "device/rings.h"
 #include "device/selection.h"
@@ -32,6 +34,8 @@ struct recording {
 	uint64_t buffer_bytes;
 	struct rings rings;
 	struct drainers *drainers;
+	struct consumer *stream; /* what recording_stream() feeds */
+	pthread_mutex_t side_lock; /* for draining the side ring, which adds objects and warnings */
 	uint64_t flush_time; /* of a flush that is under way, or 0 */
 	struct emitter *emitter;
 	struct unwinding unwinding;
@@ -74,8 +78,12 @@ int recording_drain_side(struct recording *recording, struct consumer *consumer,
  * Passes on what is published, which makes room in the rings; after a stop, that is everything. It
  * also ends a flush that is under way, once all from before that flush has been passed on.
  */
-int recording_drain(struct recording *recording, struct consumer *consumer,
-		    enum drain_extent extent, struct error *err);
+int recording_drain(struct recording *recording, struct consumer *consumer, struct error *err);
+/*
+ * Like that, but it soon returns, and the threads of busy rings go on feeding @consumer. Only
+ * recording_drain(), recording_flush() and recording_stop() end that.
+ */
+int recording_stream(struct recording *recording, struct consumer *consumer, struct error *err);
 /* Has the module publish all that happened before now, which it puts in recording->status.clock. */
 int recording_publish(struct recording *recording, struct error *err);
 /* Publishes, and has a later drain flush the consumer, which may have far newer records by then. */

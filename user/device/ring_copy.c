@@ -75,6 +75,7 @@ int ring_copy_make(struct rings *copy, const struct rings *live, uint64_t most_b
 		oldest = ROUND_UP(ring->head - MIN(ring->head, most_bytes), LPROF_BLOCK_BYTES);
 		ring->tail =
 			MIN(MAX(MAX(live->ring[i].tail, control[i].first), oldest), ring->head);
+		ring->caught_up_ns = pace_now_ns();
 		control[i].head = control[i].first = ring->head;
 
 		/* Untouched pages cost nothing, and the others are placed by the thread that copies. */

@@ -11,6 +11,10 @@
 
 /* CPUs take turns of this length, so that one's backlog does not make another overflow. */
 #define TURN_BYTES (16ULL * LPROF_BLOCK_BYTES)
+#define LIGHT_BYTES (4ULL * LPROF_BLOCK_BYTES)
+#define LAGGING_NS (200 * NS_PER_SECOND / 1000)
+/* A drainer that has hurried for this long, and still finds its ring filling, is too slow. */
+#define OUTRUN_NS (400 * NS_PER_SECOND / 1000)
 
 static void *map_part(int fd, uint64_t offset, size_t bytes, int protection, struct error *err)
 {
@@ -70,11 +74,32 @@ static uint64_t load_head(const struct rings *rings, uint32_t index)
 	return __atomic_load_n(&rings->control[index].head, __ATOMIC_ACQUIRE);
 }
 
+/* Pairs with the release below: the consumer has had all that lies before it. */
+static uint64_t load_tail(const struct rings *rings, uint32_t index)
+{
+	return __atomic_load_n(&rings->ring[index].tail, __ATOMIC_ACQUIRE);
+}
+
 /* Pairs with the module's acquire of the tail, which precedes its reuse of the space. */
 static void advance_tail(struct rings *rings, uint32_t index, uint64_t bytes)
 {
-	rings->ring[index].tail += bytes;
-	__atomic_store_n(&rings->tails[index].tail, rings->ring[index].tail, __ATOMIC_RELEASE);
+	uint64_t tail = rings->ring[index].tail + bytes;
+
+	__atomic_store_n(&rings->ring[index].tail, tail, __ATOMIC_RELEASE);
+	__atomic_store_n(&rings->tails[index].tail, tail, __ATOMIC_RELEASE);
+}
+
+/* The tail comes first, or a drainer could meanwhile move it past the head. */
+static uint64_t pending(const struct rings *rings, uint32_t index)
+{
+	uint64_t tail = load_tail(rings, index);
+
+	return load_head(rings, index) - tail;
+}
+
+static bool is_filling(const struct ring *ring, uint64_t pending_bytes)
+{
+	return pending_bytes > ring->bytes / 4;
 }
 
 uint64_t rings_pending(const struct rings *rings)
@@ -82,45 +107,62 @@ uint64_t rings_pending(const struct rings *rings)
 	uint64_t bytes = 0;
 
 	for (uint32_t i = 0; i <= rings->nr_cpus; i++)
-		bytes += load_head(rings, i) - rings->ring[i].tail;
+		bytes += pending(rings, i);
 	return bytes;
 }
 
-static uint64_t cpu_pending(const struct rings *rings, uint32_t index)
+bool rings_side_is_pending(const struct rings *rings)
 {
-	return load_head(rings, RING_OF_CPU(index)) - rings->ring[RING_OF_CPU(index)].tail;
-}
-
-bool rings_cpu_is_filling(const struct rings *rings, uint32_t index)
-{
-	return cpu_pending(rings, index) > rings->ring[RING_OF_CPU(index)].bytes / 4;
-}
-
-/* The module wakes the reader at a quarter, so it takes far more, or a whole round in vain. */
-bool rings_cpu_outruns(const struct rings *rings, uint32_t index)
-{
-	const struct ring *ring = &rings->ring[RING_OF_CPU(index)];
-
-	return ring->overdue ? rings_cpu_is_filling(rings, index) :
-			       cpu_pending(rings, index) > ring->bytes / 2;
+	return pending(rings, LPROF_SIDE_RING);
 }
 
 bool rings_any_is_filling(const struct rings *rings)
 {
-	for (uint32_t index = 0; index < rings->nr_cpus; index++) {
-		if (rings_cpu_is_filling(rings, index))
+	for (uint32_t i = RING_OF_CPU(0); i <= rings->nr_cpus; i++) {
+		if (is_filling(&rings->ring[i], pending(rings, i)))
 			return true;
 	}
 	return false;
 }
 
+enum rings_urgency rings_urgency(const struct rings *rings, const u32_vec *indexes)
+{
+	uint64_t total = 0, longest_ns = 0, now = pace_now_ns();
+	bool filling = false;
+
+	vec_for_each(index, indexes) {
+		const struct ring *ring = &rings->ring[RING_OF_CPU(*index)];
+		uint64_t behind_ns = ring->tail < ring->head ? now - ring->caught_up_ns : 0;
+		uint64_t bytes = pending(rings, RING_OF_CPU(*index));
+
+		if (bytes > ring->bytes / 2 || (is_filling(ring, bytes) && behind_ns >= OUTRUN_NS))
+			return RINGS_OUTRUNNING;
+		filling |= is_filling(ring, bytes);
+		longest_ns = MAX(longest_ns, behind_ns);
+		total += bytes;
+	}
+	if (filling)
+		return RINGS_FILLING;
+	if (total < LIGHT_BYTES)
+		return RINGS_LIGHT;
+	return longest_ns >= LAGGING_NS ? RINGS_LAGGING : RINGS_HEAVY;
+}
+
+void rings_load_head(struct rings *rings, uint32_t index)
+{
+	uint32_t i = RING_OF_CPU(index);
+	struct ring *ring = &rings->ring[i];
+
+	if (ring->tail >= ring->head)
+		ring->caught_up_ns = pace_now_ns();
+	ring->head = load_head(rings, i);
+	__atomic_store_n(&ring->tail, MAX(ring->tail, rings->control[i].first), __ATOMIC_RELEASE);
+}
+
 void rings_load_heads(struct rings *rings)
 {
-	for (uint32_t i = RING_OF_CPU(0); i <= rings->nr_cpus; i++) {
-		rings->ring[i].overdue = rings->ring[i].tail < rings->ring[i].head;
-		rings->ring[i].head = load_head(rings, i);
-		rings->ring[i].tail = MAX(rings->ring[i].tail, rings->control[i].first);
-	}
+	for (uint32_t index = 0; index < rings->nr_cpus; index++)
+		rings_load_head(rings, index);
 }
 
 /* The message at @position, which is below the loaded head, or NULL. */
@@ -213,7 +255,7 @@ void rings_set_goals(struct rings *rings)
 bool rings_reached_goals(const struct rings *rings)
 {
 	for (uint32_t i = RING_OF_CPU(0); i <= rings->nr_cpus; i++) {
-		if (rings->ring[i].tail < rings->ring[i].goal)
+		if (load_tail(rings, i) < rings->ring[i].goal)
 			return false;
 	}
 	return true;

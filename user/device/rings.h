@@ -19,8 +19,8 @@ struct ring {
 	const unsigned char *data;
 	uint64_t bytes;
 	uint64_t head; /* as last loaded */
-	uint64_t tail;
-	bool overdue; /* the drain before that load left some of its work */
+	uint64_t tail; /* written by the ring's one drainer, and read atomically by others */
+	uint64_t caught_up_ns; /* when a load last found that the one before had been drained */
 	uint64_t goal; /* the head as of rings_set_goals() */
 };
 
@@ -40,18 +40,27 @@ void rings_unmap(struct rings *rings);
 
 /* The bytes that wait in all rings together. */
 uint64_t rings_pending(const struct rings *rings);
-
-/* Whether a CPU's ring is so full that its reader should not take its time. */
-bool rings_cpu_is_filling(const struct rings *rings, uint32_t index);
+bool rings_side_is_pending(const struct rings *rings);
 bool rings_any_is_filling(const struct rings *rings);
-/* Whether a CPU has been writing faster than its ring is drained. */
-bool rings_cpu_outruns(const struct rings *rings, uint32_t index);
+
+/* How much some CPUs' rings need their drainer. */
+enum rings_urgency {
+	RINGS_LIGHT, /* not worth waking a thread for */
+	RINGS_HEAVY,
+	RINGS_LAGGING, /* their records could take more than a second to reach the file */
+	RINGS_FILLING, /* one is so full that the module wakes the reader */
+	RINGS_OUTRUNNING, /* a CPU has been writing faster than its ring is drained */
+};
+
+/* Only their drainer may ask, if they have one. */
+enum rings_urgency rings_urgency(const struct rings *rings, const u32_vec *indexes);
 
 /*
- * A drain has three steps. In this order, the messages name all that is in the records. The last
- * step can be split among threads, each with its own @indexes of CPUs. It gives each of those one
+ * A drain has three steps. In this order, the messages name all that is in the records. Threads
+ * can share the first and the last, each with its own CPUs. The last gives each of @indexes one
  * turn, and returns 1 if any has more below its loaded head.
  */
+void rings_load_head(struct rings *rings, uint32_t index);
 void rings_load_heads(struct rings *rings);
 int rings_drain_side(struct rings *rings, struct consumer *consumer, struct error *err);
 int rings_drain_cpus(struct rings *rings, const u32_vec *indexes, struct consumer *consumer,

@@ -8,7 +8,7 @@
 #include <pthread.h>
 #include <sys/sysinfo.h>
 
-/* About one round of the reader. */
+/* About the time between two flushes. */
 #define LATELY_NS (400 * NS_PER_SECOND / 1000)
 
 #define LOAD(field) __atomic_load_n(&(field), __ATOMIC_RELAXED)
@@ -63,19 +63,19 @@ static void seats_assign(struct seats *seats, struct sitter *sitter, int cpu)
 }
 
 /* Returns the caller's CPU, or -1. */
-static int seats_note(struct seats *seats, enum event event, uint64_t now)
+static int seats_note_work(struct seats *seats, uint64_t now)
 {
 	int cpu = sched_getcpu();
 
 	if (cpu < 0 || cpu >= seats->count)
 		return -1;
-	STORE(seats->of_cpu[cpu].when[event], now);
+	STORE(seats->of_cpu[cpu].when[WORKED], now);
 	return cpu;
 }
 
 struct sitter *seats_take(struct seats *seats, struct sitter *self, uint64_t now)
 {
-	int cpu = seats_note(seats, WORKED, now);
+	int cpu = seats_note_work(seats, now);
 	struct sitter *other;
 
 	if (cpu < 0)
@@ -87,14 +87,17 @@ struct sitter *seats_take(struct seats *seats, struct sitter *self, uint64_t now
 
 void seats_leave(struct seats *seats, struct sitter *self, uint64_t now)
 {
-	seats_note(seats, WORKED, now);
-	seats_note(seats, FINISHED, now);
+	int cpu = seats_note_work(seats, now);
+
+	if (cpu >= 0)
+		STORE(seats->of_cpu[cpu].when[FINISHED], now);
 	STORE(self->cpu, -1);
 }
 
-/* Moves @sitter to a free CPU that has seen @event after @since, if there is one. */
-static void seats_move(struct seats *seats, struct sitter *sitter, enum event event, uint64_t since)
+/* Moves @sitter to a free CPU that has lately seen @event, if there is one. */
+static void seats_move(struct seats *seats, struct sitter *sitter, enum event event, uint64_t now)
 {
+	uint64_t since = now - MIN(now, LATELY_NS);
 	struct cpu_mask allowed = { 0 }, only = { 0 };
 
 	if (pthread_mutex_trylock(&seats->affinity_lock))
@@ -117,16 +120,16 @@ static void seats_move(struct seats *seats, struct sitter *sitter, enum event ev
 /* The caller widens the other's affinity again, so the scheduler can undo a bad choice. */
 void seats_send_away(struct seats *seats, struct sitter *other, uint64_t now)
 {
-	seats_move(seats, other, WORKED, now - MIN(now, LATELY_NS));
+	seats_move(seats, other, WORKED, now);
 }
 
 /*
  * The caller has to run there to widen its affinity again. So it avoids a CPU that a thread left in
  * the middle of its work, as it would if a real-time task had come.
  */
-void seats_follow(struct seats *seats, struct sitter *self, uint64_t since)
+void seats_follow(struct seats *seats, struct sitter *self, uint64_t now)
 {
-	seats_move(seats, self, FINISHED, since);
+	seats_move(seats, self, FINISHED, now);
 }
 
 /* It is only a preference, so a refusal, as when those CPUs have gone offline, does no harm. */

@@ -29,8 +29,8 @@ void seats_leave(struct seats *seats, struct sitter *self, uint64_t now);
 
 /* Moves @other to a CPU on which no thread works, but one has shortly before @now. */
 void seats_send_away(struct seats *seats, struct sitter *other, uint64_t now);
-/* Moves the caller to a CPU on which no thread works, and one has finished after @since. */
-void seats_follow(struct seats *seats, struct sitter *self, uint64_t since);
+/* Moves the caller to a CPU on which no thread works, but one has finished shortly before @now. */
+void seats_follow(struct seats *seats, struct sitter *self, uint64_t now);
 
 /* Sets the caller's affinity, where a move cannot undo that. */
 void seats_confine(struct seats *seats, const struct cpu_mask *mask);

@@ -103,8 +103,7 @@ int budget_serve(struct budget *budget, struct consumer *input, struct error *er
 		return 0;
 	/* Hooks that are overdue cost more than a reader that keeps its CPU. */
 	pace_hurry(budget->hooked);
-	failed = recording_publish(recording, err) ||
-		 recording_drain(recording, input, DRAIN_ALL, err);
+	failed = recording_publish(recording, err) || recording_drain(recording, input, err);
 	if (!failed) {
 		governor_catch_up(budget->governor, recording->status.clock);
 		budget->clocks.now = pace_now_ns();

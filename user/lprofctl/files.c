@@ -56,7 +56,7 @@ static int files_fill(struct session *session, enum saver_ending ending, struct 
 	}
 	if (ending != SAVER_STOPPED)
 		return 0;
-	return recording_drain(recording, session->saver.input, DRAIN_ALL, err);
+	return recording_drain(recording, session->saver.input, err);
 }
 
 int files_finish(struct session *session, enum saver_ending ending, struct error *err)

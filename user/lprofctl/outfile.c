@@ -35,8 +35,8 @@ int outfile_end_opening(struct outfile *file, struct error *err)
 {
 	if (trace_writer_flush(file->writer, err))
 		return -1;
-	file->opening_bytes = trace_writer_totals(file->writer)->file_bytes;
-	file->opening_records = trace_writer_totals(file->writer)->records;
+	file->opening_bytes = trace_writer_totals(file->writer).file_bytes;
+	file->opening_records = trace_writer_totals(file->writer).records;
 	return 0;
 }
 
@@ -53,7 +53,7 @@ int outfile_finish(struct outfile *file, const struct trace_summary *summary, st
 
 struct trace_writer_totals outfile_totals(const struct outfile *file)
 {
-	struct trace_writer_totals totals = *trace_writer_totals(file->writer);
+	struct trace_writer_totals totals = trace_writer_totals(file->writer);
 
 	totals.records -= file->opening_records;
 	return totals;

@@ -98,7 +98,7 @@ int saver_save(struct saver *saver, struct outfile *file, struct rings *rings, s
 	next = task_names_attach(names, outfile_consumer(file));
 	saver_connect(saver, next);
 	failed = backlog_replay(&saver->backlog, next, err) ||
-		 drain_round(recording->drainers, rings, saver->input, DRAIN_ALL, err);
+		 drainers_drain(recording->drainers, rings, saver->input, err);
 	saver_connect(saver, &saver->backlog.consumer);
 	task_names_free(names);
 	return failed ? -1 : 0;

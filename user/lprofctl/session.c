@@ -209,7 +209,7 @@ static int stream_drain(struct session *session, bool filling, uint64_t now, str
 	}
 	if (!filling && !recording->flush_time)
 		return 0;
-	return recording_drain(recording, session->saver.input, DRAIN_AWHILE, err);
+	return recording_stream(recording, session->saver.input, err);
 }
 
 static enum step stream_step(struct session *session, bool filling, struct error *err)

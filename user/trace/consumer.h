@@ -7,7 +7,7 @@
  * for the call. Each returns 0, or -1 with @err set.
  *
  * Calls come from one thread at a time, unless the consumer's header says that it takes threads.
- * Then side() and the records() of different CPUs may run at once, but flush() still runs alone.
+ * Then any number of side(), one flush() and the records() of different CPUs may run at once.
  */
 #ifndef LPROF_TRACE_CONSUMER_H
 #define LPROF_TRACE_CONSUMER_H

@@ -194,11 +194,15 @@ int limits_init(struct limits *limits, struct consumer *next,
 	return 0;
 }
 
-const char *limits_near(const struct limits *limits)
+const char *limits_near(struct limits *limits)
 {
-	for (enum limit limit = 0; limit < LIMITS; limit++) {
+	const char *what = NULL;
+
+	pthread_mutex_lock(&limits->lock);
+	for (enum limit limit = 0; limit < LIMITS && !what; limit++) {
 		if (limits->used[limit] > table[limit].most - table[limit].most / HEADROOM)
-			return table[limit].what;
+			what = table[limit].what;
 	}
-	return NULL;
+	pthread_mutex_unlock(&limits->lock);
+	return what;
 }

@@ -39,6 +39,6 @@ int limits_init(struct limits *limits, struct consumer *next,
 		const struct trace_event_format *formats, size_t count, struct error *err);
 
 /* What the trace has little room left for, such as "marks", or NULL. */
-const char *limits_near(const struct limits *limits);
+const char *limits_near(struct limits *limits);
 
 #endif

@@ -41,14 +41,13 @@ void packer_rush(bool rushing)
 	rushed = rushing;
 }
 
-void packer_choose_level(struct packer *packer, bool budgeted, bool file_is_slow)
+int packer_choose_level(bool budgeted, bool file_is_slow)
 {
 	if (__atomic_load_n(&spares_time, __ATOMIC_RELAXED))
-		packer->level = ZSTD_minCLevel();
-	else if (rushed && !file_is_slow)
-		packer->level = PACKER_RUSHED_LEVEL;
-	else
-		packer->level = budgeted ? PACKER_BUDGETED_LEVEL : PACKER_LEVEL;
+		return ZSTD_minCLevel();
+	if (rushed && !file_is_slow)
+		return PACKER_RUSHED_LEVEL;
+	return budgeted ? PACKER_BUDGETED_LEVEL : PACKER_LEVEL;
 }
 
 static int packer_step(struct packer *packer, const void *data, size_t bytes,

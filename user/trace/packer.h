@@ -24,10 +24,10 @@ void packer_spare_time(bool sparing);
 /* Says whether the records that the calling thread writes are about to overflow their ring. */
 void packer_rush(bool rushing);
 /*
- * Sets how hard the packer tries from now on, by those two and by whether its time is @budgeted. To
- * compress less does not help a thread in a rush if the file is slow.
+ * The level for a chunk of the calling thread, by those two and by whether its time is @budgeted.
+ * To compress less does not help a thread in a rush if the file is slow.
  */
-void packer_choose_level(struct packer *packer, bool budgeted, bool file_is_slow);
+int packer_choose_level(bool budgeted, bool file_is_slow);
 
 /* Adds to the payload. Each part is a frame, so that it gets entropy tables of its own. */
 int packer_add(struct packer *packer, const void *part, size_t bytes, struct error *err);

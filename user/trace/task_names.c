@@ -230,12 +230,19 @@ static int names_flush(struct consumer *self, uint64_t time, struct error *err)
 	struct task_names *names = container_of(self, struct task_names, consumer);
 	size_t kept = 0;
 
-	vec_for_each(pid, &names->untidy) {
-		if (tidy(names, *pid, names->last_flush))
-			names->untidy.data[kept++] = *pid;
+	pthread_mutex_lock(&names->lock);
+	for (size_t i = 0; i < names->untidy.len; i++) {
+		uint32_t pid = names->untidy.data[i];
+
+		if (tidy(names, pid, names->last_flush))
+			names->untidy.data[kept++] = pid;
+		/* Meanwhile the list can only grow at its end. */
+		pthread_mutex_unlock(&names->lock);
 		pace_check();
+		pthread_mutex_lock(&names->lock);
 	}
 	names->untidy.len = kept;
+	pthread_mutex_unlock(&names->lock);
 	names->last_flush = time;
 	return names->next->flush(names->next, time, err);
 }

@@ -54,7 +54,8 @@ int trace_writer_flush(struct trace_writer *writer, struct error *err);
 int trace_writer_finish(struct trace_writer *writer, const struct trace_summary *summary,
 			struct error *err);
 
-const struct trace_writer_totals *trace_writer_totals(const struct trace_writer *writer);
+/* It may be asked while other threads write. */
+struct trace_writer_totals trace_writer_totals(const struct trace_writer *writer);
 /* The records taken so far from one CPU. */
 uint64_t trace_writer_cpu_records(const struct trace_writer *writer, uint32_t index);
 /* The records that the notes among those say were lost. */

@@ -174,10 +174,24 @@ struct object *objects_read_vdso(struct objects *objects, struct error *err)
 
 int objects_number(struct objects *objects, struct object *object, uint32_t id, struct error *err)
 {
-	if (id >= objects->by_id.len && !vec_extend(&objects->by_id, id + 1 - objects->by_id.len))
+	if (id >= LPROF_MAX_OBJECTS)
+		return error_set(err, "cannot number a program %u: the limit is %u", id,
+				 LPROF_MAX_OBJECTS);
+	if (!objects->by_id)
+		__atomic_store_n(&objects->by_id, calloc(LPROF_MAX_OBJECTS, sizeof(object)),
+				 __ATOMIC_RELEASE);
+	if (!objects->by_id)
 		return error_no_memory(err);
-	objects->by_id.data[id] = object;
+	__atomic_store_n(&objects->by_id[id], object, __ATOMIC_RELEASE);
 	return 0;
+}
+
+const struct object *objects_find(const struct objects *objects, uint32_t id)
+{
+	struct object **by_id = __atomic_load_n(&objects->by_id, __ATOMIC_ACQUIRE);
+
+	return by_id && id < LPROF_MAX_OBJECTS ? __atomic_load_n(&by_id[id], __ATOMIC_ACQUIRE) :
+						 NULL;
 }
 
 void objects_release(struct objects *objects)
@@ -194,5 +208,6 @@ void objects_release(struct objects *objects)
 		free(object);
 	}
 	strmap_free(&objects->by_build);
-	vec_free(&objects->by_id);
+	free(objects->by_id);
+	objects->by_id = NULL;
 }

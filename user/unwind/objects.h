@@ -20,7 +20,7 @@ struct object {
 /* All zero is empty. */
 struct objects {
 	struct strmap by_build;
-	VEC(struct object *) by_id; /* the module's; may be short, or hold NULL */
+	struct object **by_id; /* the module's; it never moves, so threads look without a lock */
 };
 
 /* Finds or reads the file that is open as @fd. Process @pid, if not 0, has it mapped. */
@@ -30,9 +30,7 @@ struct object *objects_read_vdso(struct objects *objects, struct error *err);
 int objects_number(struct objects *objects, struct object *object, uint32_t id, struct error *err);
 void objects_release(struct objects *objects);
 
-static inline const struct object *objects_find(const struct objects *objects, uint32_t id)
-{
-	return id < objects->by_id.len ? objects->by_id.data[id] : NULL;
-}
+/* Any thread may call this while one adds objects. Returns NULL if @id names none. */
+const struct object *objects_find(const struct objects *objects, uint32_t id);
 
 #endif

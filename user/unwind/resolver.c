@@ -178,5 +178,7 @@ struct consumer *resolver_attach(struct resolver *resolver, struct consumer *nex
 
 void resolver_refresh(struct resolver *resolver)
 {
+	pthread_mutex_lock(&resolver->lock);
 	jit_maps_expire(&resolver->frames.jit);
+	pthread_mutex_unlock(&resolver->lock);
 }

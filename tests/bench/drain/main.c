@@ -14,7 +14,7 @@
 
 #include "base/io.h"
 #include "base/pace.h"
-#include "device/drain.h"
+#include "device/drainers.h"
 #include "symbols/emitter.h"
 #include "trace/limits.h"
 #include "trace/packer.h"
@@ -148,11 +148,10 @@ static double time_drain(struct rings *rings, const struct trace *trace, const b
 		rings->ring[RING_OF_CPU(index)].tail = 0;
 	rings_load_heads(rings);
 	seconds = -seconds_now();
-	must(!drain_round(drainers, rings, input, DRAIN_ALL, &err) &&
-	     !drainers_flush(drainers, input, 0, &err));
+	must(!drainers_drain(drainers, rings, input, &err) && !input->flush(input, 0, &err));
 	seconds += seconds_now();
 
-	totals = *trace_writer_totals(writer);
+	totals = trace_writer_totals(writer);
 	errno = EBADMSG;
 	must(totals.records == trace->records * CPUS / trace->info.nr_cpus);
 	drainers_free(drainers);

@@ -51,7 +51,7 @@ byte_vec scratch_end(struct scratch *scratch)
 	byte_vec file = { 0 };
 
 	assert_works(trace_writer_finish(scratch->writer, &summary, &err));
-	assert_non_null(vec_extend(&file, trace_writer_totals(scratch->writer)->file_bytes));
+	assert_non_null(vec_extend(&file, trace_writer_totals(scratch->writer).file_bytes));
 	assert_int_equal(io_read_at(scratch->fd, file.data, file.len, 0), file.len);
 	trace_writer_free(scratch->writer);
 	close(scratch->fd);

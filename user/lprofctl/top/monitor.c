@@ -98,8 +98,7 @@ int monitor_stop(struct monitor *monitor, struct error *err)
 	uint64_t whole_ns;
 
 	monitor_dismiss_lookout(monitor);
-	if (recording_stop(recording, err) ||
-	    recording_drain(recording, monitor->input, DRAIN_ALL, err))
+	if (recording_stop(recording, err) || recording_drain(recording, monitor->input, err))
 		return -1;
 	/* The module may have stopped a while ago, and knows when. */
 	whole_ns = (uint64_t)device_elapsed_ns(&recording->status);
