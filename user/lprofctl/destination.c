@@ -116,7 +116,8 @@ int destination_open(struct destination *destination, const char *path, struct e
 					 path);
 		return open_temporary(destination, path, err);
 	}
-	if (S_ISCHR(file.st_mode) || S_ISFIFO(file.st_mode))
+	destination->is_fifo = S_ISFIFO(file.st_mode);
+	if (S_ISCHR(file.st_mode) || destination->is_fifo)
 		return open_stream(destination, path, err);
 	if (!S_ISREG(file.st_mode))
 		return error_set(err, "%s is %s; name a file with -o", path,

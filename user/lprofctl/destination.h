@@ -10,6 +10,7 @@
 
 struct destination {
 	int fd;
+	bool is_fifo;
 	char *path; /* absolute, for a regular file */
 	char *temporary; /* its name until the commit; NULL for a device or a FIFO */
 	char *old;

@@ -88,6 +88,18 @@ static void say_what_pids_mean(const struct request *request)
 		say("the other tasks are not recorded, but still pay for the hooks; --budget limits that");
 }
 
+/*
+ * A start leaves the calibration and every task's name in the side ring, and no CPU's ring can be
+ * drained before those. So take them before the workload begins, unless the file is a FIFO, which
+ * may be read only after that.
+ */
+static int drain_the_start(struct session *session, struct error *err)
+{
+	if (!session_streams(session) || session->destination.is_fifo)
+		return 0;
+	return recording_drain(&session->recording, session->saver.input, err);
+}
+
 int session_open(struct session *session, const struct options *options, struct error *err)
 {
 	struct recording *recording = &session->recording;
@@ -105,7 +117,8 @@ int session_open(struct session *session, const struct options *options, struct 
 		return -1;
 	session->started = true;
 	session->next_file_ns = options->every_ns ? pace_now_ns() + options->every_ns : UINT64_MAX;
-	if (budget_serve(&session->saver.budget, session->saver.input, err))
+	if (budget_serve(&session->saver.budget, session->saver.input, err) ||
+	    drain_the_start(session, err))
 		return -1;
 	if (session_interrupted(session))
 		return error_set(err, "interrupted while starting; nothing was recorded");
