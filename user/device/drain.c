@@ -57,10 +57,12 @@ static int stream_step(struct rings *rings, const u32_vec *indexes, void *contex
 {
 	struct recording *recording = context;
 	uint64_t end_ns = pace_now_ns() + STEP_NS;
-	int more;
+	int more = 0;
 
 	vec_for_each(index, indexes)
-		rings_load_head(rings, *index);
+		more |= rings_load_head(rings, *index);
+	if (!more)
+		return 0;
 	if (recording_drain_side(recording, recording->stream, err))
 		return -1;
 	do {
@@ -76,8 +78,10 @@ int recording_stream(struct recording *recording, struct consumer *consumer, str
 	/* Threads may be reading it, but then it is the same. */
 	if (recording->stream != consumer)
 		recording->stream = consumer;
-	return drainers_stream(recording->drainers, &recording->rings, stream_step, recording, err) ?:
-		       end_flush(recording, consumer, err);
+	if (drainers_stream(recording->drainers, &recording->rings, stream_step, recording, err) ||
+	    recording_drain_side(recording, consumer, err))
+		return -1;
+	return end_flush(recording, consumer, err);
 }
 
 int recording_publish(struct recording *recording, struct error *err)

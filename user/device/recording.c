@@ -117,17 +117,22 @@ int recording_resume(struct recording *recording, struct error *err)
 	return 0;
 }
 
-int recording_stop(struct recording *recording, struct error *err)
+static int unhook(struct recording *recording, struct error *err)
 {
-	struct error later;
-	/* The hooks write until they are gone, so a stream goes on for as long. */
-	bool failed = device_stop(recording->fd, err);
-
-	if (drainers_halt(recording->drainers, failed ? &later : err) || failed)
+	if (device_stop(recording->fd, err))
 		return -1;
 	/* "lprofctl stop" returns when the device closes, and tracefs should be clean by then. */
 	uprobes_remove(&recording->events.uprobes);
 	return device_status(recording->fd, &recording->status, err);
+}
+
+/* The hooks write until they are gone, so a stream goes on for as long. */
+int recording_stop(struct recording *recording, struct error *err)
+{
+	bool failed = unhook(recording, err);
+	struct error later;
+
+	return drainers_halt(recording->drainers, failed ? &later : err) || failed ? -1 : 0;
 }
 
 void recording_release(struct recording *recording)

@@ -96,7 +96,7 @@ int recording_begin_period(struct recording *recording, const struct lprof_perio
 			   struct error *err);
 /* After the trigger has paused it. err->code is ESRCH if it has been stopped meanwhile. */
 int recording_resume(struct recording *recording, struct error *err);
-/* Unhooks the kernel, unless it has stopped by itself. */
+/* Unhooks the kernel, unless it has stopped by itself, and ends a stream. */
 int recording_stop(struct recording *recording, struct error *err);
 
 #endif

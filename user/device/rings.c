@@ -148,7 +148,7 @@ enum rings_urgency rings_urgency(const struct rings *rings, const u32_vec *index
 	return longest_ns >= LAGGING_NS ? RINGS_LAGGING : RINGS_HEAVY;
 }
 
-void rings_load_head(struct rings *rings, uint32_t index)
+bool rings_load_head(struct rings *rings, uint32_t index)
 {
 	uint32_t i = RING_OF_CPU(index);
 	struct ring *ring = &rings->ring[i];
@@ -157,6 +157,7 @@ void rings_load_head(struct rings *rings, uint32_t index)
 		ring->caught_up_ns = pace_now_ns();
 	ring->head = load_head(rings, i);
 	__atomic_store_n(&ring->tail, MAX(ring->tail, rings->control[i].first), __ATOMIC_RELEASE);
+	return ring->tail < ring->head;
 }
 
 void rings_load_heads(struct rings *rings)

@@ -60,7 +60,7 @@ enum rings_urgency rings_urgency(const struct rings *rings, const u32_vec *index
  * can share the first and the last, each with its own CPUs. The last gives each of @indexes one
  * turn, and returns 1 if any has more below its loaded head.
  */
-void rings_load_head(struct rings *rings, uint32_t index);
+bool rings_load_head(struct rings *rings, uint32_t index); /* false if there are no records */
 void rings_load_heads(struct rings *rings);
 int rings_drain_side(struct rings *rings, struct consumer *consumer, struct error *err);
 int rings_drain_cpus(struct rings *rings, const u32_vec *indexes, struct consumer *consumer,
