@@ -208,6 +208,14 @@ TEST(a_drain_ends_even_an_endless_stream_and_takes_the_rest)
 	assert_int_equal(rig.taken[1], LPROF_BLOCK_BYTES);
 }
 
+TEST(messages_are_taken_when_no_cpu_has_records)
+{
+	rig_start();
+	send_message();
+	stream();
+	assert_int_equal(rig.messages, 1);
+}
+
 TEST(a_threads_failure_reaches_the_caller_once)
 {
 	struct error error;
@@ -251,6 +259,7 @@ int main(void)
 		STREAM_TEST(a_thread_takes_later_records_by_itself_and_their_messages_first),
 		STREAM_TEST(a_ring_that_fills_during_a_flush_gets_its_thread),
 		STREAM_TEST(a_drain_ends_even_an_endless_stream_and_takes_the_rest),
+		STREAM_TEST(messages_are_taken_when_no_cpu_has_records),
 		STREAM_TEST(a_threads_failure_reaches_the_caller_once),
 		cmocka_unit_test(
 			a_ring_is_more_urgent_the_fuller_it_is_and_the_longer_it_has_waited),

@@ -436,6 +436,55 @@ TEST(a_few_chunks_go_on_without_one_that_another_thread_is_slow_with)
 	trace_close(trace);
 }
 
+struct flusher {
+	struct trace_writer *writer;
+	unsigned int flushes; /* atomic, like the next */
+	bool dismissed;
+	int failed;
+};
+
+static void *keep_flushing(void *context)
+{
+	struct flusher *flusher = context;
+	struct error error;
+
+	while (!__atomic_load_n(&flusher->dismissed, __ATOMIC_RELAXED)) {
+		flusher->failed |= trace_writer_flush(flusher->writer, &error);
+		__atomic_add_fetch(&flusher->flushes, 1, __ATOMIC_RELAXED);
+	}
+	return NULL;
+}
+
+TEST(records_come_back_though_another_thread_flushes_as_they_arrive)
+{
+	struct trace_builder cpu = { 0 };
+	struct flusher flusher = { 0 };
+	struct scratch scratch;
+	unsigned int seed = 1;
+	struct trace *trace;
+	pthread_t thread;
+
+	scratch_begin(&scratch, 0);
+	flusher.writer = scratch.writer;
+	assert_int_equal(pthread_create(&thread, NULL, keep_flushing, &flusher), 0);
+	for (int i = 0; i < 300 || __atomic_load_n(&flusher.flushes, __ATOMIC_RELAXED) < 300; i++) {
+		size_t written = cpu.records.len;
+
+		for (int count = i % 50 ? 100 : 50000; count; count--)
+			add_random_record(&cpu, &seed);
+		assert_works(trace_writer_records(scratch.writer, 0, cpu.records.data + written,
+						  cpu.records.len - written, &err));
+	}
+	__atomic_store_n(&flusher.dismissed, true, __ATOMIC_RELAXED);
+	pthread_join(thread, NULL);
+
+	assert_int_equal(flusher.failed, 0);
+	trace = scratch_open(&scratch);
+	assert_stream(trace, 0, &cpu.records);
+	trace_builder_free(&cpu);
+	trace_close(trace);
+}
+
 TEST(a_small_chunk_is_not_offered_to_another_thread)
 {
 	struct trace_builder cpu = { 0 };
@@ -486,6 +535,7 @@ int main(void)
 		cmocka_unit_test(
 			chunks_that_other_threads_compress_are_written_in_order_by_the_end_of_a_flush),
 		cmocka_unit_test(a_few_chunks_go_on_without_one_that_another_thread_is_slow_with),
+		cmocka_unit_test(records_come_back_though_another_thread_flushes_as_they_arrive),
 		cmocka_unit_test(a_small_chunk_is_not_offered_to_another_thread),
 		cmocka_unit_test(a_write_that_fails_in_another_thread_fails_the_flush),
 		cmocka_unit_test(records_that_were_written_in_a_rush_come_back),
