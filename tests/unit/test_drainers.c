@@ -29,6 +29,7 @@ struct rig {
 	sem_t stalled, seated;
 	uint32_t came_from;
 	pid_t threads[GROUPS];
+	bool hurried[GROUPS];
 	pid_t sent;
 	int sent_to; /* the one CPU that a thread was moved to, or -1 */
 	int free_to_use; /* how many CPUs that thread had at the end */
@@ -148,6 +149,22 @@ TEST(a_ring_gets_its_thread_if_it_has_much_to_drain_or_little_room)
 	assert_int_equal(count_threads(8 << 20, 1 << 20), 2);
 	assert_int_equal(count_threads(64 << 10, 8 << 10), 1);
 	assert_int_equal(count_threads(64 << 10, 32 << 10), 2);
+}
+
+static void note_hurry(struct rig *rig, uint32_t index)
+{
+	rig->hurried[index] = pace_is_hurried();
+}
+
+TEST(the_threads_hurry_if_the_caller_that_waits_for_them_does)
+{
+	for (int hurried = 1; hurried >= 0; hurried--) {
+		struct rig rig = { 0 };
+
+		pace_hurry(hurried);
+		run_round(&rig, 8 << 20, 1 << 20, note_hurry);
+		assert_int_equal(rig.hurried[0] + rig.hurried[1], 2 * hurried);
+	}
 }
 
 /* Long enough for a few slices. */
@@ -302,6 +319,7 @@ int main(void)
 			of_two_threads_on_a_cpu_one_sends_the_other_to_where_a_thread_has_lately_run),
 		cmocka_unit_test(
 			a_round_waits_for_the_chore_that_an_idle_thread_has_taken_from_one_that_is_behind),
+		cmocka_unit_test(the_threads_hurry_if_the_caller_that_waits_for_them_does),
 		cmocka_unit_test(a_thread_with_time_in_hand_keeps_its_chores),
 		cmocka_unit_test(a_stalled_thread_stays_where_an_administrator_has_pinned_it),
 		cmocka_unit_test(a_ring_gets_its_thread_if_it_has_much_to_drain_or_little_room),

@@ -59,6 +59,11 @@ void pace_hurry(bool hurried)
 	pace.hurried = hurried;
 }
 
+bool pace_is_hurried(void)
+{
+	return pace.hurried;
+}
+
 void pace_check(void)
 {
 	uint64_t worked, rest;

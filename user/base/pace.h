@@ -18,6 +18,7 @@ void pace_end(void);
 
 /* While this is set, the calling thread counts as behind. */
 void pace_hurry(bool hurried);
+bool pace_is_hurried(void);
 
 /* Sleeps if the calling thread is paced and has used up its slice. */
 void pace_check(void);

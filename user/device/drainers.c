@@ -39,6 +39,7 @@ struct job {
 	drainers_job_fn *step;
 	void *context;
 	bool streams;
+	bool hurried; /* as the caller is, which waits for it */
 };
 
 struct drainers {
@@ -112,12 +113,12 @@ static void drainers_deal(struct drainers *all, enum rings_urgency urgency)
 	}
 }
 
-/* The caller may be in a flush, which waits for every CPU and for the file. */
+/* The caller of a stream may be in a flush, which waits for every CPU and for the file. */
 static void drainers_watch(struct drainers *all)
 {
 	uint64_t last = __atomic_load_n(&all->watched_ns, __ATOMIC_RELAXED), now = pace_now_ns();
 
-	if (now < last + WATCH_NS)
+	if (!all->job.streams || now < last + WATCH_NS)
 		return;
 	__atomic_store_n(&all->watched_ns, now, __ATOMIC_RELAXED);
 	drainers_deal(all, RINGS_FILLING);
@@ -145,11 +146,13 @@ static void drainer_do(struct drainer *drainer, struct chore *chore)
 {
 	struct drainers *all = drainer->all;
 
-	runner_work(&drainer->runner, all->job.rings, chore ? NULL : &drainer->group.indexes);
-	if (chore)
+	pace_hurry(all->job.hurried);
+	if (chore) {
+		runner_work(&drainer->runner, NULL, NULL);
 		chore->run(chore);
-	while (!chore && drainer_step(drainer)) {
-		if (all->job.streams)
+	} else {
+		runner_work(&drainer->runner, all->job.rings, &drainer->group.indexes);
+		while (drainer_step(drainer))
 			drainers_watch(all);
 	}
 	runner_rest(&drainer->runner);
@@ -289,7 +292,7 @@ static int drainers_end(struct drainers *all, struct error *err)
 int drainers_run(struct drainers *all, struct rings *rings, drainers_job_fn *job, void *context,
 		 struct error *err)
 {
-	all->job = (struct job){ rings, job, context, .streams = false };
+	all->job = (struct job){ rings, job, context, .hurried = pace_is_hurried() };
 	drainers_begin(all, UINT64_MAX);
 	return drainers_end(all, err);
 }
