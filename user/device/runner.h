@@ -26,7 +26,6 @@ void runner_settle(struct runner *runner);
 
 /* It now works on the rings at @indexes. Without any, it helps a thread that is behind. */
 void runner_work(struct runner *runner, const struct rings *rings, const u32_vec *indexes);
-/* Even if it has had no work, this offers its CPU to two threads that share another. */
 void runner_rest(struct runner *runner);
 
 bool runner_lags(const struct runner *runner);
