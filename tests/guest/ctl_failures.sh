@@ -35,6 +35,10 @@ is_unhooked() {
 	[ -z "$(cat "$TRACEFS/enabled_functions")" ]
 }
 
+is_stuck_writing() {
+	grep -qs pipe_write "/proc/$(reader)"/task/*/stack
+}
+
 # The reader's writes block once the FIFO is full, which the filler sees to.
 mkfifo stalled
 exec 5<>stalled
@@ -42,7 +46,7 @@ lprofctl start "$@" -o stalled 5>&-
 head -c 1000000 /dev/zero | tr '\0' x >stalled 5>&- &
 filler=$!
 ctl-load calls 50000
-eventually grep -q pipe_write "/proc/$(reader)/stack"
+eventually is_stuck_writing
 kill -TERM "$(reader)"
 check 'a signal unhooks the kernel while the reader is stuck in a write' eventually is_unhooked
 kill $filler
