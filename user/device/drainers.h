@@ -33,7 +33,7 @@ int drainers_drain(struct drainers *all, struct rings *rings, struct consumer *c
 
 /*
  * Begins @job for each group that is not at it, and waits only briefly. The threads go on by
- * themselves, and wake one whose ring is filling, so none ever waits for another or for the caller.
+ * themselves, and wake one whose ring is filling, so none waits for another's work or the caller's.
  * Call it again at will, with the same arguments. If a step has failed, it halts and says so.
  */
 int drainers_stream(struct drainers *all, struct rings *rings, drainers_job_fn *job, void *context,
