@@ -54,6 +54,23 @@ exec 5>&-
 eventually in_state idle
 clean 'once the FIFO has gone'
 
+has_stopped() {
+	! in_state recording
+}
+
+# A budget writes before start returns. This leaves one page of the FIFO, for the file's header.
+exec 5<>stalled
+head -c 61440 /dev/zero >&5
+lprofctl start --budget 30 -o stalled 2>log 5>&- &
+eventually is_stuck_writing
+check 'a start can be stuck in a write with the kernel recording' in_state recording
+kill -TERM "$(reader)"
+check 'which a signal ends too' eventually has_stopped
+exec 5>&-
+wait $! || true
+matches 'and start says so' "$(cat log)" 'interrupted while starting'
+clean 'after a start that was stuck'
+
 lprofctl start "$@"
 kill -STOP "$(reader)"
 ctl-load calls 50000

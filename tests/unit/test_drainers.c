@@ -27,7 +27,7 @@ struct rig {
 	int stalls; /* at most */
 	bool pinned;
 	sem_t stalled, seated;
-	uint32_t came_from;
+	uint32_t came_from, caller_on;
 	pid_t threads[GROUPS];
 	bool hurried[GROUPS];
 	pid_t sent;
@@ -123,6 +123,7 @@ static void run_round(struct rig *rig, uint64_t ring_bytes, uint64_t pending, wo
 
 	rig_fill(rig, ring_bytes, pending);
 	rig->work = work;
+	claimed_cpu = (int)rig->cpus[rig->caller_on];
 	rings_load_heads(&rings);
 	assert_works(drainers_run(drainers, &rings, job, rig, &err));
 	rig->helper_at_end = rig->helper;
@@ -250,15 +251,18 @@ static void crowd(struct rig *rig, uint32_t index)
 	sent_to = -1;
 	work_on(rig->cpus[rig->came_from]);
 	work_on(rig->cpus[0]);
+	/* The caller may be slow to find that it has nothing to do. */
+	for (int times = 0; rig->caller_on && sent_to < 0 && times < 1000; times++)
+		work_on(rig->cpus[0]);
 	rig->sent_to = sent_to;
 	rig->sent = sent;
 	rig->free_to_use = count_cpus_of(rig->threads[1]);
 	sem_post(&rig->stalled);
 }
 
-static struct rig crowded(uint32_t came_from)
+static struct rig crowded(uint32_t came_from, uint32_t caller_on)
 {
-	struct rig rig = { .came_from = came_from };
+	struct rig rig = { .came_from = came_from, .caller_on = caller_on };
 
 	sem_init(&rig.seated, 0, 0);
 	sem_init(&rig.stalled, 0, 0);
@@ -270,12 +274,13 @@ static struct rig crowded(uint32_t came_from)
 
 TEST(of_two_threads_on_a_cpu_one_sends_the_other_to_where_a_thread_has_lately_run)
 {
-	struct rig rig = crowded(1);
+	struct rig rig = crowded(1, 0);
 
 	assert_int_equal(rig.sent_to, rig.cpus[1]);
 	assert_int_equal(rig.sent, rig.threads[1]);
 	assert_int_equal(rig.free_to_use, 2);
-	assert_int_equal(crowded(0).sent_to, -1);
+	assert_int_equal(crowded(0, 1).sent_to, rig.cpus[1]);
+	assert_int_equal(crowded(0, 0).sent_to, -1);
 }
 
 static void note_helper(struct chore *chore)

@@ -208,6 +208,20 @@ TEST(a_drain_ends_even_an_endless_stream_and_takes_the_rest)
 	assert_int_equal(rig.taken[1], LPROF_BLOCK_BYTES);
 }
 
+TEST(the_only_thread_comes_back_from_an_endless_stream_to_flush)
+{
+	rig_reset();
+	assert_works(recording_become_reader(&rig.recording, false, &err));
+	rig.endless[0] = true;
+	produce(0, FILLING);
+	produce(1, LPROF_BLOCK_BYTES);
+	rings_set_goals(&rig.recording.rings);
+	rig.recording.flush_time = 7;
+	UNTIL(rig.flush_time == 7, stream());
+	assert_true(rig.taken_at_flush[0] >= FILLING);
+	assert_int_equal(rig.taken_at_flush[1], LPROF_BLOCK_BYTES);
+}
+
 TEST(messages_are_taken_when_no_cpu_has_records)
 {
 	rig_start();
@@ -259,6 +273,7 @@ int main(void)
 		STREAM_TEST(a_thread_takes_later_records_by_itself_and_their_messages_first),
 		STREAM_TEST(a_ring_that_fills_during_a_flush_gets_its_thread),
 		STREAM_TEST(a_drain_ends_even_an_endless_stream_and_takes_the_rest),
+		STREAM_TEST(the_only_thread_comes_back_from_an_endless_stream_to_flush),
 		STREAM_TEST(messages_are_taken_when_no_cpu_has_records),
 		STREAM_TEST(a_threads_failure_reaches_the_caller_once),
 		cmocka_unit_test(

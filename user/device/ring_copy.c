@@ -38,17 +38,14 @@ static bool copy_block(struct rings *copy, const struct rings *live, uint32_t wh
 
 static int copy_group(struct rings *copy, const u32_vec *indexes, void *live, struct error *err)
 {
-	bool more = true;
+	bool more = false;
 
 	(void)err;
-	while (more) {
-		more = false;
-		vec_for_each(index, indexes) {
-			more |= copy_block(copy, live, RING_OF_CPU(*index));
-			pace_check();
-		}
+	vec_for_each(index, indexes) {
+		more |= copy_block(copy, live, RING_OF_CPU(*index));
+		pace_check();
 	}
-	return 0;
+	return more;
 }
 
 int ring_copy_make(struct rings *copy, const struct rings *live, uint64_t most_bytes,

@@ -68,8 +68,10 @@ void runner_work(struct runner *runner, const struct rings *rings, const u32_vec
 
 void runner_rest(struct runner *runner)
 {
-	if (!runner->working)
+	if (!runner->working) {
+		seats_offer(runner->seats, pace_now_ns());
 		return;
+	}
 	runner->working = false;
 	seats_leave(runner->seats, &runner->sitter, pace_now_ns());
 	runner_confine(runner, &runner->home->preferred);

@@ -10,8 +10,8 @@
 struct runner {
 	struct seats *seats;
 	const struct cpu_group *home; /* for its masks */
-	const struct rings
-		*streaming; /* if set, it hurries even at rest while one of these fills */
+	/* If set, the thread hurries even at rest while one of these fills. */
+	const struct rings *streaming;
 
 	const struct cpu_mask *affinity;
 	struct sitter sitter;

@@ -94,6 +94,11 @@ void seats_leave(struct seats *seats, struct sitter *self, uint64_t now)
 	STORE(self->cpu, -1);
 }
 
+void seats_offer(struct seats *seats, uint64_t now)
+{
+	seats_note_work(seats, now);
+}
+
 /* Moves @sitter to a free CPU that has lately seen @event, if there is one. */
 static void seats_move(struct seats *seats, struct sitter *sitter, enum event event, uint64_t now)
 {

@@ -26,6 +26,8 @@ void seats_free(struct seats *seats);
 struct sitter *seats_take(struct seats *seats, struct sitter *self, uint64_t now);
 /* Notes that the caller has finished its work. */
 void seats_leave(struct seats *seats, struct sitter *self, uint64_t now);
+/* Notes that the caller, which has no work, can run where it is, and so another thread could. */
+void seats_offer(struct seats *seats, uint64_t now);
 
 /* Moves @other to a CPU on which no thread works, but one has shortly before @now. */
 void seats_send_away(struct seats *seats, struct sitter *other, uint64_t now);

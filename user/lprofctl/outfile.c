@@ -33,10 +33,13 @@ void outfile_close(struct outfile *file)
 
 int outfile_end_opening(struct outfile *file, struct error *err)
 {
+	struct trace_writer_totals totals;
+
 	if (trace_writer_flush(file->writer, err))
 		return -1;
-	file->opening_bytes = trace_writer_totals(file->writer).file_bytes;
-	file->opening_records = trace_writer_totals(file->writer).records;
+	totals = trace_writer_totals(file->writer);
+	file->opening_bytes = totals.file_bytes;
+	file->opening_records = totals.records;
 	return 0;
 }
 

@@ -91,13 +91,30 @@ static void say_what_pids_mean(const struct request *request)
 /*
  * A start leaves the calibration and every task's name in the side ring, and no CPU's ring can be
  * drained before those. So take them before the workload begins, unless the file is a FIFO, which
- * may be read only after that.
+ * may be read only after that. A budget cannot plan its first period without them.
  */
 static int drain_the_start(struct session *session, struct error *err)
 {
+	if (session->options->request.budget)
+		return budget_serve(&session->saver.budget, session->saver.input, err);
 	if (!session_streams(session) || session->destination.is_fifo)
 		return 0;
 	return recording_drain(&session->recording, session->saver.input, err);
+}
+
+/* If the lookout stops the recording, the signal is the cause of whatever fails next. */
+static int finish_starting(struct session *session, struct error *err)
+{
+	struct lookout lookout;
+	int result;
+
+	if (lookout_post(&lookout, session->recording.fd, session->signals, err))
+		return -1;
+	result = drain_the_start(session, err);
+	lookout_dismiss(&lookout);
+	if (session_interrupted(session))
+		return error_set(err, "interrupted while starting; nothing was recorded");
+	return result;
 }
 
 int session_open(struct session *session, const struct options *options, struct error *err)
@@ -117,11 +134,8 @@ int session_open(struct session *session, const struct options *options, struct 
 		return -1;
 	session->started = true;
 	session->next_file_ns = options->every_ns ? pace_now_ns() + options->every_ns : UINT64_MAX;
-	if (budget_serve(&session->saver.budget, session->saver.input, err) ||
-	    drain_the_start(session, err))
+	if (finish_starting(session, err))
 		return -1;
-	if (session_interrupted(session))
-		return error_set(err, "interrupted while starting; nothing was recorded");
 	if (options->request.pids.len && !options->request.on_exec)
 		say_what_pids_mean(&options->request);
 	return recording_peek_warnings(recording, err);
