@@ -21,10 +21,28 @@ move_about() {
 		usleep 20000
 	done
 	rmdir $ROOT/inside/brief
+	echo >>rounds
+}
+
+has_made_rounds() {
+	[ "$(wc -l <rounds)" -ge "$1" ]
+}
+
+# A move can take seconds on a debug kernel, and the mover may spend them outside the cgroup. So a
+# recording lasts until it has seen a whole round of moves.
+record() {
+	local enough
+
+	quietly lprofctl start --user-stacks "$@"
+	enough=$(($(wc -l <rounds) + 2))
+	sleep 2
+	eventually has_made_rounds $enough
+	quietly lprofctl stop
 }
 
 mount -t cgroup2 none $ROOT
 mkdir $ROOT/inside
+touch rounds
 load_module
 callers repeat 20 2000000000 &
 mover=$!
@@ -36,7 +54,7 @@ for cycle in $(seq "$(scaled 20 1)"); do
 	for options in "-f $FILTER --sample 500" "--cgroup /inside -f *sys_getppid --mode ring" '--budget 30'; do
 		set -f
 		# shellcheck disable=SC2086 # a list of words
-		quietly lprofctl record -o "trace.bin" --user-stacks $options --duration 2s
+		record $options
 		set +f
 		at_least "cycle $cycle with $options has stacks" "$(report .quality.user_stacks --top 1 2>/dev/null)" 1
 	done
