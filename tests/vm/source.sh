@@ -40,10 +40,15 @@ source_kbuild() {
 
 # source_build NAME: builds that kernel in $cache/kernel/NAME, unless its options are unchanged.
 source_build() {
-	local tree=$cache/kernel/$1 image=Image wanted dropped
+	local tree=$cache/kernel/$1 image=Image wanted stamp dropped extra=()
 
 	wanted=$(cd "$top/tests/vm/config" && grep -h '^CONFIG' {base,"${1##*-}","$1"}.config)
-	[[ -f $tree/built.config && $wanted == "$(<"$tree/built.config")" ]] && return
+	stamp=$wanted
+	if [[ $1 == debug-* ]]; then
+		stamp+=$'\n'$(<"$top/tests/vm/config/unfair_lock.h")
+		extra=("CFLAGS_qspinlock.o=-include $top/tests/vm/config/unfair_lock.h")
+	fi
+	[[ -f $tree/built.config && $stamp == "$(<"$tree/built.config")" ]] && return
 	cached "$cache/$SOURCE" fetch_source
 	note "building the kernel $1 in $tree, which takes about ten minutes of CPU time"
 	mkdir -p "$tree"
@@ -55,6 +60,6 @@ source_build() {
 		die "$SOURCE refuses ${dropped//$'\n'/ }; add what that depends on in tests/vm/config"
 	fi
 	[[ $1 != *-amd64 ]] || image=bzImage
-	source_kbuild "$1" -j"$(nproc)" $image modules
-	mv "$tree/wanted.config" "$tree/built.config"
+	source_kbuild "$1" -j"$(nproc)" "${extra[@]}" $image modules
+	echo "$stamp" >"$tree/built.config"
 }

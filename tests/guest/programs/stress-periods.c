@@ -9,7 +9,8 @@
  * may come and go. Run it on a CPU that stays online.
  */
 #include <linux/perf_event.h>
-#include <sys/wait.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
 
 #include "client.h"
 
@@ -53,18 +54,36 @@ static void begin_period(const struct client *client, unsigned int number, uint6
 		err(1, "PERIOD %u", number);
 }
 
-/* In a child, since the reader's own calls are not recorded. */
-static void make_calls(void)
+/* A child makes the calls, since the reader's own are not recorded. Returns a socket to it. */
+static int start_caller(void)
 {
-	pid_t child = fork();
+	int ends[2];
+	pid_t child;
+	char word;
 
-	if (!child) {
+	if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends))
+		err(1, "socketpair");
+	child = fork();
+	if (child < 0)
+		err(1, "fork");
+	close(ends[!child]);
+	if (child)
+		return ends[1];
+	while (read(ends[0], &word, 1) == 1) {
 		for (int i = 0; i < CALLS; i++)
 			getsid(0);
-		_exit(0);
+		if (write(ends[0], &word, 1) != 1)
+			break;
 	}
-	if (child < 0 || waitpid(child, NULL, 0) != child)
-		err(1, "the child");
+	_exit(0);
+}
+
+static void make_calls(int caller)
+{
+	char word = 0;
+
+	if (write(caller, &word, 1) != 1 || read(caller, &word, 1) != 1)
+		errx(1, "the child has gone");
 }
 
 static void drain(struct client *client, struct census *census)
@@ -81,6 +100,7 @@ int main(int argc, char **argv)
 	unsigned int count, hooked_calls = 0;
 	struct client client;
 	uint64_t offset;
+	int caller;
 
 	if (argc < 4)
 		return 2;
@@ -89,6 +109,10 @@ int main(int argc, char **argv)
 	nr_functions = parse_functions(functions, argv + 3);
 	census.function = functions[0];
 
+	/* Like the real reader, it outranks the load. */
+	if (setpriority(PRIO_PROCESS, 0, PRIO_MIN))
+		err(1, "setpriority");
+	caller = start_caller();
 	/* Nothing drains during a change of period, and the module makes 48 MB of records. */
 	setup.buffer_bytes = 128 << 20;
 	client = client_open(setup);
@@ -100,7 +124,7 @@ int main(int argc, char **argv)
 		if (number % 3 == 2)
 			begin_period(&client, ~number, offset, SHORT_LEASE_NS);
 		begin_period(&client, number, offset, LPROF_MAX_LEASE_NS);
-		make_calls();
+		make_calls(caller);
 		hooked_calls += number & 1 ? CALLS : 0;
 		drain(&client, &census);
 		if (number % PROGRESS_EVERY == 0)
