@@ -33,7 +33,7 @@ has_made_rounds() {
 record() {
 	local enough
 
-	quietly lprofctl start --user-stacks "$@"
+	quietly lprofctl start -b 8M --user-stacks "$@"
 	enough=$(($(wc -l <rounds) + 2))
 	sleep 2
 	eventually has_made_rounds $enough
