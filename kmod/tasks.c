@@ -78,11 +78,22 @@ static void announce(struct lprof_recording *recording, enum lprof_task_news new
 				    cgroup, strlen(cgroup) + 1));
 }
 
+/* One CPU may switch to a task while another moves it, so whoever writes has to look again. */
 static void choose_by_cgroup(struct lprof_tasks *tasks, struct task_struct *task)
 {
-	if (tasks->cgroup)
-		WRITE_ONCE(tasks->table[task->pid].choice,
-			   lprof_cgroup_has(tasks->cgroup, task) ? LPROF_CHOSEN : LPROF_NOT_CHOSEN);
+	u8 *choice = &tasks->table[task->pid].choice;
+	u8 wanted;
+
+	if (!tasks->cgroup)
+		return;
+	for (;;) {
+		wanted = lprof_cgroup_has(tasks->cgroup, task) ? LPROF_CHOSEN : LPROF_NOT_CHOSEN;
+		if (READ_ONCE(*choice) == wanted)
+			return;
+		WRITE_ONCE(*choice, wanted);
+		/* Pairs with follow_move(): we see the new cgroup, or it sees this choice. */
+		smp_mb();
+	}
 }
 
 void lprof_task_introduce(struct lprof_recording *recording, struct task_struct *task)
@@ -214,6 +225,8 @@ static void follow_move(struct lprof_recording *recording, struct task_struct *t
 {
 	unsigned int cpu = task_cpu(task);
 
+	/* Pairs with choose_by_cgroup() on the CPU that switches to the task. */
+	smp_mb();
 	choose_by_cgroup(&recording->tasks, task);
 	announce(recording, LPROF_TASK_MOVED, task, task->comm);
 	if (task == current || !lprof_compat_task_on_cpu(task))
