@@ -44,6 +44,7 @@ mount -t cgroup2 none $ROOT
 mkdir $ROOT/inside
 touch rounds
 load_module
+allow_samples
 callers repeat 20 2000000000 &
 mover=$!
 repeat run_a_copy
