@@ -32,6 +32,11 @@ equal 'without --calibrate, values are raw' \
 	'[false,2900]'
 equal '--overhead replaces the calibration' "$(of vfs_read .self.ns --overhead 10,0.25 story.bin)" 2785
 equal 'traces merge' "$(of vfs_read '[.calls, .total.ns]' story.bin story.bin)" '[22,28200]'
+mapfile -t many < <(yes story.bin | head -1100)
+equal 'even more than the soft limit on open files' \
+	"$(ulimit -Sn 1024 && of vfs_read .calls "${many[@]}")" $((11 * 1100))
+refuses 'but not more than the hard one' 1 "1100 traces are too many.*ulimit -Hn' to 1164" \
+	bash -c 'ulimit -n 1024; lprof-post "$@"' - "${many[@]}"
 equal 'a trace comes from standard input' "$(of vfs_read .calls - <story.bin)" 11
 
 first() {

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -15,6 +16,8 @@
 #include "profile/caveats.h"
 
 #define EXIT_USAGE 2
+/* For the standard streams, the output, temporary files and debug information. */
+#define OTHER_DESCRIPTORS 64
 
 struct session {
 	const struct request *request;
@@ -40,13 +43,35 @@ static int refuse_overwriting(const struct request *request, struct error *err)
 	return 0;
 }
 
+/* Every trace stays open, and a rotation soon leaves more than the usual soft limit of 1,024. */
+static int allow_open_traces(size_t count, struct error *err)
+{
+	size_t needed = count + OTHER_DESCRIPTORS;
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_NOFILE, &limit))
+		return error_errno(err, errno, "cannot read the limit on open files");
+	if (count == 1 || needed <= limit.rlim_cur)
+		return 0;
+	if (needed > limit.rlim_max)
+		return error_set(
+			err,
+			"%zu traces are too many to keep open; name fewer, or raise 'ulimit -Hn' to %zu",
+			count, needed);
+	limit.rlim_cur = needed;
+	if (setrlimit(RLIMIT_NOFILE, &limit))
+		return error_errno(err, errno, "cannot raise the limit on open files");
+	return 0;
+}
+
 static int session_open(struct session *session, struct error *err)
 {
 	/* As much as a pipe holds. A stream of calls is gigabytes long. */
 	static char buffer[1 << 16];
 	const struct request *request = session->request;
 
-	if (refuse_overwriting(request, err) || output_open(&session->output, request->output, err))
+	if (allow_open_traces(request->paths.len, err) || refuse_overwriting(request, err) ||
+	    output_open(&session->output, request->output, err))
 		return -1;
 	if (!isatty(fileno(session->output.stream)))
 		setvbuf(session->output.stream, buffer, _IOFBF, sizeof(buffer));
