@@ -35,6 +35,8 @@ equal 'traces merge' "$(of vfs_read '[.calls, .total.ns]' story.bin story.bin)" 
 mapfile -t many < <(yes story.bin | head -1100)
 equal 'even more than the soft limit on open files' \
 	"$(ulimit -Sn 1024 && of vfs_read .calls "${many[@]}")" $((11 * 1100))
+equal 'and nearly as many as the hard one' \
+	"$(ulimit -n 1024 && of vfs_read .calls "${many[@]:0:1000}")" $((11 * 1000))
 refuses 'but not more than the hard one' 1 "1100 traces are too many.*ulimit -Hn' to 1164" \
 	bash -c 'ulimit -n 1024; lprof-post "$@"' - "${many[@]}"
 equal 'a trace comes from standard input' "$(of vfs_read .calls - <story.bin)" 11

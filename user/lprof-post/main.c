@@ -51,14 +51,14 @@ static int allow_open_traces(size_t count, struct error *err)
 
 	if (getrlimit(RLIMIT_NOFILE, &limit))
 		return error_errno(err, errno, "cannot read the limit on open files");
-	if (count == 1 || needed <= limit.rlim_cur)
+	if (needed <= limit.rlim_cur)
 		return 0;
-	if (needed > limit.rlim_max)
+	if (count > limit.rlim_max)
 		return error_set(
 			err,
 			"%zu traces are too many to keep open; name fewer, or raise 'ulimit -Hn' to %zu",
 			count, needed);
-	limit.rlim_cur = needed;
+	limit.rlim_cur = MIN(needed, limit.rlim_max);
 	if (setrlimit(RLIMIT_NOFILE, &limit))
 		return error_errno(err, errno, "cannot raise the limit on open files");
 	return 0;
