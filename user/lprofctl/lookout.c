@@ -38,7 +38,8 @@ int lookout_post(struct lookout *lookout, int device, int signals, struct error 
 	if (lookout->dismissal < 0)
 		return error_errno(err, errno, "cannot watch for signals");
 	code = pthread_create(&lookout->thread, NULL, keep_watch, lookout);
-	if (!code)
+	lookout->posted = !code;
+	if (lookout->posted)
 		return 0;
 	close(lookout->dismissal);
 	return error_errno(err, code, "cannot start a thread to watch for signals");
@@ -46,6 +47,9 @@ int lookout_post(struct lookout *lookout, int device, int signals, struct error 
 
 void lookout_dismiss(struct lookout *lookout)
 {
+	if (!lookout->posted)
+		return;
+	lookout->posted = false;
 	eventfd_write(lookout->dismissal, 1);
 	pthread_join(lookout->thread, NULL);
 	close(lookout->dismissal);

@@ -4,10 +4,12 @@
 #define LPROF_LPROFCTL_LOOKOUT_H
 
 #include <pthread.h>
+#include <stdbool.h>
 
 #include "base/error.h"
 
 struct lookout {
+	bool posted;
 	pthread_t thread;
 	int device, signals;
 	int dismissal; /* an eventfd */
@@ -15,6 +17,7 @@ struct lookout {
 
 /* @signals is a signalfd. The signal is left in it, for the reader. */
 int lookout_post(struct lookout *lookout, int device, int signals, struct error *err);
+/* Does nothing to one that is zeroed, or dismissed already. */
 void lookout_dismiss(struct lookout *lookout);
 
 #endif

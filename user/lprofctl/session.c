@@ -12,7 +12,6 @@
 #include "device/tasks.h"
 #include "lprofctl/commands.h"
 #include "lprofctl/files.h"
-#include "lprofctl/lookout.h"
 #include "lprofctl/outcome.h"
 #include "lprofctl/priority.h"
 #include "lprofctl/snapshot.h"
@@ -102,24 +101,10 @@ static int drain_the_start(struct session *session, struct error *err)
 	return recording_drain(&session->recording, session->saver.input, err);
 }
 
-/* If the lookout stops the recording, the signal is the cause of whatever fails next. */
-static int finish_starting(struct session *session, struct error *err)
-{
-	struct lookout lookout;
-	int result;
-
-	if (lookout_post(&lookout, session->recording.fd, session->signals, err))
-		return -1;
-	result = drain_the_start(session, err);
-	lookout_dismiss(&lookout);
-	if (session_interrupted(session))
-		return error_set(err, "interrupted while starting; nothing was recorded");
-	return result;
-}
-
 int session_open(struct session *session, const struct options *options, struct error *err)
 {
 	struct recording *recording = &session->recording;
+	bool failed;
 
 	*session = (struct session){
 		.options = options,
@@ -134,7 +119,12 @@ int session_open(struct session *session, const struct options *options, struct 
 		return -1;
 	session->started = true;
 	session->next_file_ns = options->every_ns ? pace_now_ns() + options->every_ns : UINT64_MAX;
-	if (finish_starting(session, err))
+	failed = lookout_post(&session->lookout, recording->fd, session->signals, err) ||
+		 drain_the_start(session, err);
+	/* If the lookout has stopped the recording, the signal is the cause of any failure. */
+	if (session_interrupted(session))
+		return error_set(err, "interrupted while starting; nothing was recorded");
+	if (failed)
 		return -1;
 	if (options->request.pids.len && !options->request.on_exec)
 		say_what_pids_mean(&options->request);
@@ -143,6 +133,7 @@ int session_open(struct session *session, const struct options *options, struct 
 
 void session_close(struct session *session)
 {
+	lookout_dismiss(&session->lookout);
 	files_close(session);
 	keeper_close(&session->keeper);
 	saver_free(&session->saver);
@@ -335,19 +326,6 @@ static int read_until_end(struct session *session, const int *ends, size_t count
 	return step == STEP_FAILED ? -1 : 0;
 }
 
-static int read_with_lookout(struct session *session, const int *ends, size_t count,
-			     struct error *err)
-{
-	struct lookout lookout;
-	int result;
-
-	if (lookout_post(&lookout, session->recording.fd, session->signals, err))
-		return -1;
-	result = read_until_end(session, ends, count, err);
-	lookout_dismiss(&lookout);
-	return result;
-}
-
 /* With --repeat, what has been recorded since the last firing gets no file. */
 static int save_the_rest(struct session *session, struct error *err)
 {
@@ -368,7 +346,8 @@ int session_run(struct session *session, const int *ends, size_t count)
 	bool failed, unasked;
 	uint32_t status;
 
-	failed = read_with_lookout(session, ends, count, &err);
+	failed = read_until_end(session, ends, count, &err);
+	lookout_dismiss(&session->lookout);
 	unasked = failed || *session->reason;
 	failed |= recording_stop(recording, failed ? &later : &err);
 	unasked |= recording->status.stop != LPROF_STOP_ASKED;

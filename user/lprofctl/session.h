@@ -7,6 +7,7 @@
 
 #include "lprofctl/destination.h"
 #include "lprofctl/keeper.h"
+#include "lprofctl/lookout.h"
 #include "lprofctl/saver.h"
 
 /* Added to the status in a report if the recording ended with nobody there to be told. */
@@ -32,6 +33,7 @@ struct session {
 	uint64_t next_flush_ns, next_file_ns;
 	bool stopped_in_pause; /* after its firing had been saved */
 	int signals; /* a signalfd for those that end a recording */
+	struct lookout lookout; /* for them, from the start to the stop */
 	struct signalfd_siginfo interruption; /* ssi_signo is 0 without one */
 	char reason[128]; /* why the reader chose to stop, completing "stopped because", or "" */
 	/* After the run: the summary, and a line for each warning. */

@@ -47,8 +47,7 @@ int monitor_open(struct monitor *monitor, const struct request *request, struct 
 
 static void monitor_dismiss_lookout(struct monitor *monitor)
 {
-	if (monitor->running)
-		lookout_dismiss(&monitor->lookout);
+	lookout_dismiss(&monitor->lookout);
 	monitor->running = false;
 }
 
