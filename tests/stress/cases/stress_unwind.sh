@@ -28,16 +28,24 @@ has_made_rounds() {
 	[ "$(wc -l <rounds)" -ge "$1" ]
 }
 
-# A move can take seconds on a debug kernel, and the mover may spend them outside the cgroup. So a
-# recording lasts until it has seen a whole round of moves.
-record() {
+# A move can take seconds on a debug kernel, and the mover may spend them outside the cgroup. So
+# this recording lasts until it has seen a whole round of moves.
+record_cgroup() {
 	local enough
 
-	quietly lprofctl start -b 8M --user-stacks "$@"
+	quietly lprofctl start -b 8M --user-stacks --cgroup /inside -f '*sys_getppid' --mode ring
 	enough=$(($(wc -l <rounds) + 2))
 	sleep 2
 	eventually has_made_rounds $enough
 	quietly lprofctl stop
+}
+
+record() {
+	quietly lprofctl record -b 8M --user-stacks --duration 2s "$@"
+}
+
+has_stacks() {
+	at_least "cycle $cycle with $1 has stacks" "$(report .quality.user_stacks --top 1 2>/dev/null)" 1
 }
 
 mount -t cgroup2 none $ROOT
@@ -45,6 +53,8 @@ mkdir $ROOT/inside
 touch rounds
 load_module
 allow_samples
+# Each start tries its sampler on itself, and QEMU can miss a patch of busy code (docs/testing.md).
+hold-perf-hooks
 callers repeat 20 2000000000 &
 mover=$!
 repeat run_a_copy
@@ -52,13 +62,12 @@ repeat callers bad
 repeat move_about
 
 for cycle in $(seq "$(scaled 20 1)"); do
-	for options in "-f $FILTER --sample 500" "--cgroup /inside -f *sys_getppid --mode ring" '--budget 30'; do
-		set -f
-		# shellcheck disable=SC2086 # a list of words
-		record $options
-		set +f
-		at_least "cycle $cycle with $options has stacks" "$(report .quality.user_stacks --top 1 2>/dev/null)" 1
-	done
+	record -f "$FILTER" --sample 500
+	has_stacks samples
+	record_cgroup
+	has_stacks 'a cgroup'
+	record --budget 30
+	has_stacks 'a budget'
 done
 load_stop
 kill $mover
