@@ -136,7 +136,7 @@ static int loop_timeout_ms(const struct loop *loop)
 {
 	uint64_t now = pace_now_ns(), next = loop->monitor.flushed_ns + FLUSH_NS;
 
-	if (!loop->monitor.running)
+	if (!monitor_is_running(&loop->monitor))
 		return -1;
 	next = MIN(next, budget_next_look(&loop->monitor.budget));
 	if (!printer_is_busy(&loop->printer))
@@ -146,7 +146,7 @@ static int loop_timeout_ms(const struct loop *loop)
 
 static enum loop_end loop_step(struct loop *loop, struct error *err)
 {
-	bool running = loop->monitor.running;
+	bool running = monitor_is_running(&loop->monitor);
 	bool writes = loop->on_screen ? loop->display.stale : printer_is_busy(&loop->printer);
 	struct pollfd fds[SOURCES] = {
 		[SOURCE_STOPS] = { loop->signals.stops, POLLIN, 0 },

@@ -45,17 +45,11 @@ int monitor_open(struct monitor *monitor, const struct request *request, struct 
 	return 0;
 }
 
-static void monitor_dismiss_lookout(struct monitor *monitor)
-{
-	lookout_dismiss(&monitor->lookout);
-	monitor->running = false;
-}
-
 void monitor_close(struct monitor *monitor)
 {
 	if (!monitor->prepared)
 		return;
-	monitor_dismiss_lookout(monitor);
+	lookout_dismiss(&monitor->lookout);
 	if (monitor->sum)
 		tally_free(monitor->sum);
 	if (monitor->live)
@@ -79,7 +73,6 @@ int monitor_start(struct monitor *monitor, int signals, struct error *err)
 	if (budget_serve(&monitor->budget, monitor->input, err) ||
 	    lookout_post(&monitor->lookout, recording->fd, signals, err))
 		return -1;
-	monitor->running = true;
 	monitor->flushed_ns = monitor->taken_ns = pace_now_ns();
 	monitor->taken_cpu_ns = monitor_cpu_ns();
 	return 0;
@@ -96,7 +89,7 @@ int monitor_stop(struct monitor *monitor, struct error *err)
 	struct recording *recording = &monitor->recording;
 	uint64_t whole_ns;
 
-	monitor_dismiss_lookout(monitor);
+	lookout_dismiss(&monitor->lookout);
 	if (recording_stop(recording, err) || recording_drain(recording, monitor->input, err))
 		return -1;
 	/* The module may have stopped a while ago, and knows when. */
@@ -113,7 +106,7 @@ void monitor_release_device(struct monitor *monitor, int status, const char *out
 
 	if (!monitor->prepared || recording->fd < 0)
 		return;
-	monitor_dismiss_lookout(monitor);
+	lookout_dismiss(&monitor->lookout);
 	/* STOP ends anybody's recording, and a top that was refused must not end the one in its way. */
 	if (monitor->started && !recording_stop(recording, &ignored))
 		device_report(recording->fd, status, outcome, &ignored);

@@ -16,7 +16,7 @@
 /* It must not move. A zeroed one can be closed. */
 struct monitor {
 	struct recording recording;
-	bool prepared, started, running;
+	bool prepared, started;
 	struct lookout lookout;
 	struct cpu_mask affinity; /* from before the recording narrowed it */
 
@@ -40,6 +40,12 @@ struct monitor {
 int monitor_open(struct monitor *monitor, const struct request *request, struct error *err);
 /* Free the intervals' profiles first. */
 void monitor_close(struct monitor *monitor);
+
+/* From a start that has succeeded to the stop. */
+static inline bool monitor_is_running(const struct monitor *monitor)
+{
+	return monitor->lookout.posted;
+}
 
 /* Hooks the kernel, until a signal waits on the signalfd @signals at the latest. */
 int monitor_start(struct monitor *monitor, int signals, struct error *err);

@@ -112,7 +112,7 @@ static int top_stop(struct top *top, enum loop_end end, struct error *err)
 {
 	struct monitor *monitor = &top->loop.monitor;
 
-	if (monitor->running) {
+	if (monitor_is_running(monitor)) {
 		if (monitor_stop(monitor, err) || loop_end_interval(&top->loop, err))
 			return -1;
 		top->elapsed_ns += monitor->so_far.elapsed_ns;
