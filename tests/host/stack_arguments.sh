@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
+# timeout: 2400
 # No function that the trampoline hooks has a stack argument beyond those copied, by the DWARF in
 # Debian's debug packages. Each of those is a download of about 1 GB, on first use.
 

@@ -28,14 +28,15 @@ run_unit() {
 
 # run_host FILE: a sanitiser's status must differ from the tools' own, or "refuses" would accept it.
 run_host() {
-	local main
+	local main limit
 
+	limit=$(header "$1" timeout)
 	for main in "$top"/user/*/main.c "$top"/tests/host/programs/*/main.c; do
 		build "asan/bin/$(basename "${main%/*}")" || return
 	done
 	PATH=$out/asan/bin:$PATH O=$out TESTS=$top/tests ARTIFACTS=$out/test/artifacts \
 		ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
-		timeout $HOST_TIMEOUT bash -c "$LOADER" "$1"
+		timeout "${limit:-$HOST_TIMEOUT}" bash -c "$LOADER" "$1"
 }
 
 # run_guest FILE KERNEL
