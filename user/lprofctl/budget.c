@@ -6,11 +6,22 @@
 #include <time.h>
 
 #include "base/pace.h"
+#include "lprofctl/priority.h"
 #include "trace/packer.h"
 
 #define MOST_HZ 10000
 /* How often the reader counts the records of a period with hooks. */
 #define LOOK_NS 2000000
+
+/*
+ * x86 has a breakpoint on each site while it is patched. If the reader were preempted just then,
+ * the work would take a trap on every call for a whole time slice, which nothing could subtract.
+ */
+#ifdef __x86_64__
+#define PATCHING_TRAPS true
+#else
+#define PATCHING_TRAPS false
+#endif
 
 static bool allows(void *context, const struct function *function)
 {
@@ -76,12 +87,23 @@ static uint64_t count_records(const struct rings *rings)
 	return records;
 }
 
+static int begin_period(struct budget *budget, const struct lprof_period *period, struct error *err)
+{
+	bool holds = PATCHING_TRAPS && (budget->hooked || period->nr_functions) &&
+		     priority_hold_cpu();
+	int failed = recording_begin_period(budget->recording, period, err);
+
+	if (holds)
+		priority_release_cpu();
+	return failed;
+}
+
 static int give_order(struct budget *budget, const struct governor_order *order, struct error *err)
 {
 	uint64_t before = cpu_ns(CLOCK_THREAD_CPUTIME_ID);
 
 	/* A recording that has stopped meanwhile is the caller's to notice. */
-	if (recording_begin_period(budget->recording, &order->period, err) && err->code != ESRCH)
+	if (begin_period(budget, &order->period, err) && err->code != ESRCH)
 		return -1;
 	budget->clocks.patching += cpu_ns(CLOCK_THREAD_CPUTIME_ID) - before;
 	packer_spare_time(order->strained);

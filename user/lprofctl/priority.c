@@ -3,6 +3,7 @@
 #include "lprofctl/priority.h"
 
 #include <fcntl.h>
+#include <sched.h>
 #include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -40,4 +41,19 @@ void priority_raise(void)
 void priority_raise_autogroup(void)
 {
 	set_own("/proc/self/autogroup", PRIO_MIN);
+}
+
+/* A policy that the user has chosen stays. Passing a limit on real time would kill the reader. */
+bool priority_hold_cpu(void)
+{
+	const struct sched_param lowest = { .sched_priority = sched_get_priority_min(SCHED_FIFO) };
+	struct rlimit limit;
+
+	return sched_getscheduler(0) == SCHED_OTHER && !getrlimit(RLIMIT_RTTIME, &limit) &&
+	       limit.rlim_cur == RLIM_INFINITY && !sched_setscheduler(0, SCHED_FIFO, &lowest);
+}
+
+void priority_release_cpu(void)
+{
+	sched_setscheduler(0, SCHED_OTHER, &(struct sched_param){ 0 });
 }
