@@ -21,6 +21,8 @@ enum {
 	SOFTIRQS,
 	NET_RX,
 	UNLOCK,
+	IRQ_ENTER,
+	IRQ_EXIT,
 	FUNCTIONS,
 	NAMELESS = 20,
 };
@@ -28,7 +30,8 @@ enum {
 static const char *const names[FUNCTIONS] = { "sys",	       "read",
 					      "copy",	       "memcpy",
 					      "write",	       "handle_softirqs",
-					      "net_rx_action", "_raw_spin_unlock_irq" };
+					      "net_rx_action", "_raw_spin_unlock_irq",
+					      "irq_enter_rcu", "irq_exit_rcu" };
 
 struct rig {
 	struct scratch file;
@@ -346,24 +349,37 @@ RIG_TEST(a_function_in_step_with_an_anchor_has_a_multiple_of_its_count)
 	assert_near(row(rig, COPY)->stats.calls, 3 * row(rig, SYS)->stats.calls, 0.001);
 }
 
-/* Another task has the CPU for @ns. */
-static void be_preempted(struct rig *rig, enum lprof_role role, uint64_t ns)
+/* Another task arrives, has the CPU for @ns, and sleeps. */
+static void run_other(struct rig *rig, enum lprof_role role, uint64_t ns)
 {
 	struct trace_builder *out = &rig->cpu.out;
-	const struct trace_builder self = *out;
 
-	machine_note(&rig->cpu, LPROF_NOTE_SWITCH, LPROF_SWITCH_PREEMPTED, NULL, 0);
 	out->pid = 8 + role;
 	out->role = role;
 	out->depth = 0;
 	machine_note(&rig->cpu, LPROF_NOTE_SYNC, 0, NULL, 0);
 	machine_work(&rig->cpu, ns);
 	machine_note(&rig->cpu, LPROF_NOTE_SWITCH, LPROF_SWITCH_SLEEPING, NULL, 0);
-	out->pid = self.pid;
-	out->role = self.role;
-	out->depth = self.depth;
+}
+
+static void resume(struct rig *rig, const struct trace_builder *self)
+{
+	struct trace_builder *out = &rig->cpu.out;
+
+	out->pid = self->pid;
+	out->role = self->role;
+	out->depth = self->depth;
 	out->stint++;
 	machine_note(&rig->cpu, LPROF_NOTE_SYNC, 0, NULL, 0);
+}
+
+static void be_preempted(struct rig *rig, enum lprof_role role, uint64_t ns)
+{
+	const struct trace_builder self = rig->cpu.out;
+
+	machine_note(&rig->cpu, LPROF_NOTE_SWITCH, LPROF_SWITCH_PREEMPTED, NULL, 0);
+	run_other(rig, role, ns);
+	resume(rig, &self);
 }
 
 RIG_TEST(a_short_call_that_the_reader_preempts_is_counted_but_not_timed)
@@ -380,6 +396,61 @@ RIG_TEST(a_short_call_that_the_reader_preempts_is_counted_but_not_timed)
 	assert_near(row(rig, WRITE)->stats.calls, 5000, 0.005);
 	assert_int_equal(row(rig, WRITE)->timed_calls, 499);
 	assert_int_equal(row(rig, WRITE)->stats.off.preempted_ns, 0);
+}
+
+/* As on PREEMPT_RT: an interrupt wakes a thread, and that the reader. Each step takes 2,000 ns. */
+static void wake_reader(struct rig *rig)
+{
+	const struct trace_builder self = rig->cpu.out;
+
+	machine_entry(&rig->cpu, address_of(IRQ_ENTER), true);
+	rig->cpu.out.context = LPROF_IN_HARDIRQ;
+	machine_exit(&rig->cpu, address_of(IRQ_ENTER));
+	machine_work(&rig->cpu, 2000);
+	machine_entry(&rig->cpu, address_of(IRQ_EXIT), true);
+	rig->cpu.out.context = 0;
+	machine_exit(&rig->cpu, address_of(IRQ_EXIT));
+	machine_work(&rig->cpu, 2000);
+	machine_note(&rig->cpu, LPROF_NOTE_SWITCH, LPROF_SWITCH_PREEMPTED, NULL, 0);
+	run_other(rig, LPROF_ROLE_TRACED, 2000);
+	run_other(rig, LPROF_ROLE_READER, 1000000);
+	resume(rig, &self);
+}
+
+RIG_TEST(waking_the_reader_is_no_part_of_a_periods_work)
+{
+	writes(rig, 49500);
+	begin_period(rig, 1 << WRITE, false);
+	for (int i = 0; i < 20; i++) {
+		bool hooked;
+
+		writes(rig, 24);
+		hooked = enter(rig, WRITE, 2000);
+		wake_reader(rig);
+		leave(rig, hooked);
+	}
+	report(rig);
+	assert_near(row(rig, WRITE)->stats.calls, 50000, 0.005);
+	assert_int_equal(row(rig, WRITE)->timed_calls, 480);
+}
+
+/* Until ftrace has finished, a trap adds 400 ns to a call. One that began before is timed. */
+RIG_TEST(calls_that_begin_while_the_hooks_move_are_not_timed)
+{
+	bool hooked;
+
+	writes(rig, 4000);
+	begin_period(rig, 1 << WRITE, false);
+	writes(rig, 499);
+	hooked = enter(rig, WRITE, 2000);
+	begin_period(rig, 0, false);
+	leave(rig, hooked);
+	rig->hooked = 1 << WRITE;
+	for (int i = 0; i < 500; i++)
+		leave(rig, enter(rig, WRITE, 2400));
+	report(rig);
+	assert_int_equal(row(rig, WRITE)->timed_calls, 500);
+	assert_int_equal(row(rig, WRITE)->histogram->max, 2000);
 }
 
 /* Another task gets as much time as this one, whose hooks make it a fifth slower. */
@@ -514,6 +585,8 @@ int main(void)
 		rig_test(an_anchor_measures_the_work_of_a_slow_period),
 		rig_test(a_function_in_step_with_an_anchor_has_a_multiple_of_its_count),
 		rig_test(a_short_call_that_the_reader_preempts_is_counted_but_not_timed),
+		rig_test(waking_the_reader_is_no_part_of_a_periods_work),
+		rig_test(calls_that_begin_while_the_hooks_move_are_not_timed),
 		rig_test(hooks_do_not_add_to_the_time_preempted),
 		rig_test(a_period_with_another_mix_of_calls_is_scaled_by_each_anchor),
 		rig_test(one_period_that_outweighs_the_others_is_not_taken_for_three),

@@ -8,6 +8,7 @@
 #include "replay/choice.h"
 #include "replay/frame.h"
 #include "replay/interrupt.h"
+#include "replay/period.h"
 #include "replay/segment.h"
 #include "replay/stack.h"
 #include "replay/user_stack.h"
@@ -56,6 +57,8 @@ static void open_call(struct engine *engine, struct task *task, const struct sit
 	}
 	if (site->traits & TRAIT_IRQ_EXIT)
 		flags |= FRAME_ENDS_IRQ;
+	if (!period_times_new_calls(&engine->period))
+		flags |= FRAME_UNTYPICAL;
 
 	if (flags & FRAME_CHOSEN)
 		stack_count_chosen(engine, task, 1, time);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "replay/account.h"
+#include "replay/period.h"
 
 #define KIND_BITS (3U << LPROF_KIND_SHIFT)
 #define EXIT_BITS (LPROF_KIND_EXIT << LPROF_KIND_SHIFT)
@@ -259,6 +260,7 @@ void fast_run(struct engine *engine, struct cpu *cpu)
 
 	if (task->top->context != CONTEXT_NONE && task->selected && !task->excess &&
 	    !cpu->invalid && cpu->time >= engine->window.from && observer_allows(engine, task) &&
+	    period_times_new_calls(&engine->period) &&
 	    fast_counters_valid(cpu->counters, engine->readings))
 		loops[engine->readings - 1][extras](engine, cpu);
 }

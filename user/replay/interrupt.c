@@ -3,6 +3,7 @@
 #include "replay/interrupt.h"
 
 #include "replay/base.h"
+#include "replay/reader_wake.h"
 #include "replay/stack.h"
 
 /*
@@ -79,12 +80,15 @@ void interrupt_enter_call(struct engine *engine, struct task *task, uint32_t inf
 	bool bracket = traits & TRAIT_IRQ_ENTER && !(info & LPROF_IN_NMI) &&
 		       !frame_has_trait(task->top, TRAIT_IRQ_ENTER);
 
+	if (bracket)
+		reader_wake_begin_interrupt(task->cpu);
 	if (!task->excess && (bracket || starts_interrupt(task, info)))
 		open_interrupt(engine, task, info, bracket, time);
 }
 
 void interrupt_close_bracket(struct engine *engine, struct task *task, uint64_t time)
 {
+	reader_wake_end_interrupt(task->cpu, time);
 	if (root_is_on_top(task) && task->top->level == ROOT_HARDIRQ)
 		stack_close(engine, task, time);
 }

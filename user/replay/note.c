@@ -6,6 +6,7 @@
 #include "replay/hit.h"
 #include "replay/interrupt.h"
 #include "replay/period.h"
+#include "replay/reader_wake.h"
 #include "replay/sample.h"
 #include "replay/segment.h"
 #include "replay/stint.h"
@@ -168,6 +169,9 @@ void note_replay(struct engine *engine, struct cpu *cpu)
 	cpu->task->works = engine->config.sampled && cpu->task->role == LPROF_ROLE_TRACED &&
 			   !cpu->task->idle;
 	if (unbroken) {
+		if (LPROF_NOTE_TYPE(head->what) == LPROF_NOTE_SWITCH &&
+		    LPROF_SWITCH_HOW(note->arg) == LPROF_SWITCH_PREEMPTED)
+			reader_wake_preempt(cpu);
 		interrupt_leave(engine, cpu, head->info, time);
 		segment_read(engine, cpu, head, time, &segment);
 		note_charge(engine, cpu, &segment, LPROF_NOTE_TYPE(head->what));

@@ -19,4 +19,13 @@ void period_close(struct engine *engine);
 void period_spare_calls(const struct engine *engine, struct task *task);
 void period_release(struct open_period *period);
 
+/*
+ * A call that begins in a period that lists no functions has found ftrace changing the set. x86
+ * then reaches a hook through a breakpoint, at a cost that calibration has not seen.
+ */
+static inline bool period_times_new_calls(const struct open_period *period)
+{
+	return period->listed.len || !period->number;
+}
+
 #endif

@@ -30,7 +30,7 @@ enum frame_flag {
 	FRAME_RESUMED = 1 << 11, /* its entry is in an earlier file of a rotation */
 	FRAME_SERVES_TRACER = 1 << 12, /* an interrupt that lprof asked for */
 	FRAME_SAMPLE = 1 << 13, /* one that took a sample */
-	FRAME_UNTYPICAL = 1 << 14, /* it is counted, but not timed; see period_spare_calls() */
+	FRAME_UNTYPICAL = 1 << 14, /* it is counted, but not timed; see period.h */
 	FRAME_CHOSEN =
 		1 << 15, /* for its values; during the survey, it may yet be. See choice.h. */
 };
@@ -139,6 +139,13 @@ struct reader_stint {
 	uint64_t earlier; /* the length of all before it */
 };
 
+/* The CPU's last hard interrupt, which may have been to wake the reader; see reader_wake.h. */
+struct reader_wake {
+	double work_before; /* the CPU's, in calibrated ticks */
+	uint64_t interrupt_end;
+	bool preempted; /* a task was, with no record in between */
+};
+
 struct cpu {
 	uint32_t index, number;
 	bool selected;
@@ -165,6 +172,7 @@ struct cpu {
 	bool started, stopped;
 	bool leaving; /* the task has written its LPROF_NOTE_SWITCH */
 	VEC(struct reader_stint) reader_stints; /* see reader_time.h */
+	struct reader_wake wake;
 
 	const struct overhead_model *model;
 	const struct overhead_period *period; /* all zero unless overhead is subtracted */

@@ -6,6 +6,7 @@
 #include "replay/interrupt.h"
 #include "replay/notify.h"
 #include "replay/reader_time.h"
+#include "replay/reader_wake.h"
 #include "replay/span.h"
 #include "replay/stack.h"
 #include "replay/task.h"
@@ -141,6 +142,8 @@ void stint_begin(struct engine *engine, struct cpu *cpu, bool broken)
 	task->stint = note->stint;
 	task->arrived = cpu->time;
 	task->role = LPROF_NOTE_ROLE(cpu->slot->what);
+	if (task_is_reader(task))
+		engine->period.waking += reader_wake_finish(engine, cpu);
 	if (known)
 		return;
 	since = broken ? cpu->time : wait_known_since(engine, cpu);

@@ -9,6 +9,9 @@
 #include "replay/stack.h"
 #include "replay/wakeup.h"
 
+/* On PREEMPT_RT a thread that runs the reader's timer comes first, and hooks may slow that too. */
+#define READER_FOLLOWS_US 100
+
 /* Of a sleep that leads to stint number @stint. NULL if it is unknown. */
 static const struct wakeup *find_wakeup(const struct engine *engine, const struct task *task,
 					const struct replay_wait *wait, uint32_t stint)
@@ -127,10 +130,11 @@ static void wait_count(struct engine *engine, struct task *task, struct replay_w
 void wait_end(struct engine *engine, struct cpu *cpu, struct task *task)
 {
 	struct replay_wait wait = { .start = task->left, .end = MAX(task->left, cpu->time) };
+	uint64_t soon = engine->config.info->clock_hz / 1000 * READER_FOLLOWS_US / 1000;
 
 	if (engine->config.sampled && engine->config.info->budget &&
 	    task->reason == LPROF_SWITCH_PREEMPTED &&
-	    reader_time_between(task->last_cpu, wait.start, wait.start + 1))
+	    reader_time_between(task->last_cpu, wait.start, MIN(wait.start + soon, wait.end)))
 		period_spare_calls(engine, task);
 	wait_find_end(engine, task, &wait, engine_note(engine, cpu)->stint);
 	wait_count(engine, task, &wait, cpu, task->reason == LPROF_SWITCH_PREEMPTED);
