@@ -26,7 +26,6 @@ struct open_period {
 	u32_vec listed; /* the ids of the functions that are hooked throughout */
 	uint32_t anchors; /* the first so many of those */
 	struct amount work_before; /* in this tally */
-	double waking; /* the ticks of its work that went into waking the reader */
 	uint64_t began; /* or 0 for the first */
 	uint32_t first_sample;
 	bool by_nmi; /* samples can see hard interrupts */

@@ -240,7 +240,7 @@ static void add_row(struct engine *engine, struct amount work, double wall)
 	struct sampling *sampling = engine->tally->sampling;
 	const u32_vec *listed = engine->config.info->budget ? &open->listed : &open->touched;
 	struct period row = {
-		.work = amount_calibrated(work) - open->waking,
+		.work = amount_calibrated(work),
 		.overhead = fixed_value(work.overhead),
 		.wall = wall,
 		.first_count = sampling->counts.len,
@@ -289,7 +289,6 @@ void period_close(struct engine *engine)
 	period->began = engine->latest;
 	tally->sampling->samples.len = period->first_sample;
 	period->work_before = so_far;
-	period->waking = 0;
 
 	vec_for_each(id, &period->touched) {
 		keep_if_timed(engine, *id, period->sums.data[*id]);

@@ -10,6 +10,9 @@
 
 #include "replay/engine.h"
 
+/* Any longer, and other work has come in between. */
+#define READER_WAKE_MOST_SECONDS 25e-6
+
 static inline void reader_wake_begin_interrupt(struct cpu *cpu)
 {
 	cpu->wake = (struct reader_wake){ .work_before = amount_calibrated(cpu->sums->work[0]) };
@@ -26,16 +29,15 @@ static inline void reader_wake_preempt(struct cpu *cpu)
 	cpu->wake.preempted |= cpu->time == cpu->wake.interrupt_end;
 }
 
-/* The reader arrives. Returns the ticks of work that have gone into waking it, or 0 if unknown. */
-static inline double reader_wake_finish(const struct engine *engine, struct cpu *cpu)
+/* The reader arrives. In a period with hooks, what has gone into waking it becomes overhead. */
+static inline void reader_wake_finish(const struct engine *engine, struct cpu *cpu)
 {
-	/* Any longer, and other work has come in between. */
-	double most = 25e-6 * (double)engine->config.info->clock_hz;
+	double most = READER_WAKE_MOST_SECONDS * (double)engine->config.info->clock_hz;
 	double ticks = amount_calibrated(cpu->sums->work[0]) - cpu->wake.work_before;
-	bool known = cpu->wake.preempted && ticks > 0 && ticks <= most;
 
+	if (engine->period.listed.len && cpu->wake.preempted && ticks > 0 && ticks <= most)
+		cpu->sums->work[0].overhead += overhead_to_fixed(ticks);
 	cpu->wake = (struct reader_wake){ 0 };
-	return known ? ticks : 0;
 }
 
 #endif

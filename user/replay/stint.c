@@ -143,7 +143,7 @@ void stint_begin(struct engine *engine, struct cpu *cpu, bool broken)
 	task->arrived = cpu->time;
 	task->role = LPROF_NOTE_ROLE(cpu->slot->what);
 	if (task_is_reader(task))
-		engine->period.waking += reader_wake_finish(engine, cpu);
+		reader_wake_finish(engine, cpu);
 	if (known)
 		return;
 	since = broken ? cpu->time : wait_known_since(engine, cpu);
