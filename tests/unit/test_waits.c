@@ -27,6 +27,19 @@ TEST(latency_is_time_on_and_off_the_cpu)
 	}
 }
 
+/* A waker reads the clock first, and may then be held up until the task has run and slept again. */
+TEST(a_wake_up_outlasts_the_next_sleeps)
+{
+	struct stage *stage = stage_new_waking(NS_PER_SECOND);
+
+	stage_play(stage, "start:1 >f at:1000 sleep run:0 cpu:3 start:2 at:4000 wake:1");
+	stage_play(stage, "cpu:0 at:5000 preempt at:9000 run:1 sleep run:0 cpu:3 at:8000 wake:1");
+	stage_play(stage, "cpu:0 at:12000 preempt run:1 <f stop cpu:3 at:13000 stop");
+	assert_int_equal(stage_replay(stage)->quality.unknown_wakers, 0);
+	assert_in_range(off_cpu_blocked(&stage_path(stage, "f")->off), 2900, 3000);
+	stage_free(stage);
+}
+
 /* With few functions hooked, a task may run for long before its first note. */
 TEST(a_wake_up_that_raced_with_the_switch_outlasts_the_next)
 {
@@ -156,6 +169,7 @@ int main(void)
 {
 	static const struct CMUnitTest tests[] = {
 		cmocka_unit_test(latency_is_time_on_and_off_the_cpu),
+		cmocka_unit_test(a_wake_up_outlasts_the_next_sleeps),
 		cmocka_unit_test(a_wake_up_that_raced_with_the_switch_outlasts_the_next),
 		cmocka_unit_test(the_fast_loop_finds_the_calls_that_the_general_code_does),
 		cmocka_unit_test(critical_paths_cover_their_calls_in_nonsense_too),

@@ -17,13 +17,12 @@ static const struct wakeup *find_wakeup(const struct engine *engine, const struc
 					const struct replay_wait *wait, uint32_t stint)
 {
 	const struct wakeups *wakeups = wakeup_find(engine, task->identity.pid);
+	const struct wakeup *asleep = wakeup_of_stint(engine, task->identity.pid, stint);
 	/* Only the task's return proves that a wake-up from before the switch was the last. */
 	uint64_t earliest = wait->facts.open ? task->left : task->arrived;
 
-	if (!wakeups)
-		return NULL;
-	if (wakeups->asleep.seen && wakeups->asleep.stint == stint)
-		return &wakeups->asleep;
+	if (asleep || !wakeups)
+		return asleep;
 	for (size_t i = 0; i < ARRAY_SIZE(wakeups->early); i++) {
 		const struct wakeup *early = &wakeups->early[i];
 
@@ -36,10 +35,8 @@ static const struct wakeup *find_wakeup(const struct engine *engine, const struc
 
 bool wait_lacks_wakeup(const struct engine *engine, const struct task *task, uint32_t stint)
 {
-	const struct wakeups *wakeups = wakeup_find(engine, task->identity.pid);
-
 	return engine_has_wakeups(engine) && task->reason == LPROF_SWITCH_SLEEPING &&
-	       !(wakeups && wakeups->asleep.seen && wakeups->asleep.stint == stint);
+	       !wakeup_of_stint(engine, task->identity.pid, stint);
 }
 
 static void wait_take_wakeup(struct replay_wait *wait, const struct wakeup *wakeup)
@@ -143,11 +140,11 @@ void wait_end(struct engine *engine, struct cpu *cpu, struct task *task)
 uint64_t wait_known_since(const struct engine *engine, const struct cpu *cpu)
 {
 	const struct lprof_note *note = engine_note(engine, cpu);
-	const struct wakeups *wakeups = wakeup_find(engine, note->pid);
+	const struct wakeup *wakeup = wakeup_of_stint(engine, note->pid, note->stint);
 
-	if (!note->pid || !wakeups || !wakeups->asleep.seen || wakeups->asleep.stint != note->stint)
+	if (!note->pid || !wakeup)
 		return cpu->time;
-	return MIN(MAX(wakeups->asleep.time, engine->origin), cpu->time);
+	return MIN(MAX(wakeup->time, engine->origin), cpu->time);
 }
 
 void wait_end_first(struct engine *engine, struct cpu *cpu, uint64_t since)
@@ -157,7 +154,7 @@ void wait_end_first(struct engine *engine, struct cpu *cpu, uint64_t since)
 
 	wait.facts.unseen_before = engine->config.info->flags & TRACE_ALL_CPUS &&
 				   !engine->blind_until;
-	wait_take_wakeup(&wait, &wakeup_find(engine, task->identity.pid)->asleep);
+	wait_take_wakeup(&wait, wakeup_of_stint(engine, task->identity.pid, task->stint));
 	/* A task that has just been forked has never slept. */
 	wait_count(engine, task, &wait, cpu, !task->stint);
 }

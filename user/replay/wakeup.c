@@ -15,6 +15,17 @@ struct wakeups *wakeup_find(const struct engine *engine, uint32_t pid)
 	return value ? value->pointer : NULL;
 }
 
+const struct wakeup *wakeup_of_stint(const struct engine *engine, uint32_t pid, uint32_t stint)
+{
+	const struct wakeups *wakeups = wakeup_find(engine, pid);
+
+	for (size_t i = 0; wakeups && i < ARRAY_SIZE(wakeups->asleep); i++) {
+		if (wakeups->asleep[i].seen && wakeups->asleep[i].stint == stint)
+			return &wakeups->asleep[i];
+	}
+	return NULL;
+}
+
 void wakeup_forget(struct engine *engine, uint32_t pid)
 {
 	struct wakeups *wakeups = wakeup_find(engine, pid);
@@ -60,11 +71,10 @@ static struct wakeup *wakeup_add(struct engine *engine, uint32_t woken, uint32_t
 
 	if (!wakeups)
 		return NULL;
-	wakeup = woken & LPROF_WOKEN_ON_CPU ? wakeups->early : &wakeups->asleep;
+	wakeup = woken & LPROF_WOKEN_ON_CPU ? wakeups->early : wakeups->asleep;
 	if (wakeup->seen && wakeup->time > time)
 		return NULL;
-	if (wakeup == wakeups->early)
-		wakeups->early[1] = wakeups->early[0];
+	wakeup[1] = wakeup[0];
 	wakeup->seen = true;
 	wakeup->stint = stint;
 	wakeup->time = time;

@@ -17,13 +17,12 @@ struct wakeup {
 };
 
 struct wakeups {
-	struct wakeup asleep;
 	/*
-	 * The last two that found the task on a CPU, the later first. Most of those cancel a sleep
-	 * before it begins, but one that races with the switch is all the wake-up that the sleep gets.
-	 * The task's return may be replayed only after the next has come.
+	 * The last two of each kind, the later first, as the task's return may be replayed only after
+	 * the next has come. An early one found the task on a CPU. Most of those cancel a sleep before
+	 * it begins, but one that races with the switch is all the wake-up that the sleep gets.
 	 */
-	struct wakeup early[2];
+	struct wakeup asleep[2], early[2];
 	uint64_t migrated; /* when it last left a run queue for another, */
 	uint32_t migrated_from; /* and which CPU's */
 };
@@ -35,6 +34,8 @@ void wakeup_note_late(struct engine *engine, struct cpu *cpu);
 
 /* NULL if the PID has had none. */
 struct wakeups *wakeup_find(const struct engine *engine, uint32_t pid);
+/* The one that found the task asleep and led to stint number @stint, or NULL. */
+const struct wakeup *wakeup_of_stint(const struct engine *engine, uint32_t pid, uint32_t stint);
 void wakeup_forget(struct engine *engine, uint32_t pid);
 void wakeup_forget_all(struct engine *engine);
 
