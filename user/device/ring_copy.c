@@ -29,7 +29,9 @@ static bool copy_block(struct rings *copy, const struct rings *live, uint32_t wh
 	       control->first - from);
 	/* Pairs with the module's barrier between moving "first" and reusing the block. */
 	__atomic_thread_fence(__ATOMIC_ACQUIRE);
-	if (__atomic_load_n(&live->control[which].first, __ATOMIC_RELAXED) > block_start(from))
+	ring->overtaken = __atomic_load_n(&live->control[which].first, __ATOMIC_RELAXED) >
+			  block_start(from);
+	if (ring->overtaken)
 		ring->tail = control->first;
 	else
 		control->first = from;
@@ -82,6 +84,18 @@ int ring_copy_make(struct rings *copy, const struct rings *live, uint64_t most_b
 			return error_no_memory(err);
 	}
 	return drainers_run(drainers, copy, copy_group, (void *)live, err);
+}
+
+uint32_t ring_copy_missed(const struct rings *copy)
+{
+	uint32_t missed = 0;
+
+	for (uint32_t i = RING_OF_CPU(0); i <= copy->nr_cpus; i++) {
+		const struct ring *ring = &copy->ring[i];
+
+		missed += ring->overtaken && ring->head - ring->tail < LPROF_BLOCK_BYTES;
+	}
+	return missed;
 }
 
 void ring_copy_free(struct rings *copy)

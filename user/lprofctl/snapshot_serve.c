@@ -12,6 +12,7 @@
 #include "lprofctl/snapshot.h"
 
 #define AVAILABLE "\nMemAvailable:"
+#define COPY_TRIES 4
 
 /* The copy may take half of the available memory, as the OOM killer would pick on others. */
 static uint64_t affordable_ring_bytes(const struct recording *recording)
@@ -22,6 +23,33 @@ static uint64_t affordable_ring_bytes(const struct recording *recording)
 
 	free(text);
 	return bytes / 2 / recording->cpus.len;
+}
+
+/* A busy CPU can come round a small ring while the reader is held up. */
+static int copy_rings(struct recording *recording, struct rings *copy, uint64_t most,
+		      struct error *err)
+{
+	for (int tries = 1;; tries++) {
+		if (recording_publish(recording, err) ||
+		    ring_copy_make(copy, &recording->rings, most, recording->drainers, err))
+			return -1;
+		if (!ring_copy_missed(copy) || tries == COPY_TRIES)
+			return 0;
+		ring_copy_free(copy);
+		*copy = (struct rings){ 0 };
+	}
+}
+
+static int warn_of_missed(const struct rings *copy, struct outfile *file, struct error *err)
+{
+	uint32_t missed = ring_copy_missed(copy);
+	struct warning warning = { 0 };
+
+	TEXT_ADD(warning.text,
+		 "CPUs that overwrote their buffers faster than they could be copied, and have "
+		 "little or nothing in the snapshot: %u; raise -b",
+		 missed);
+	return missed ? warning_send(&warning, outfile_consumer(file), err) : 0;
 }
 
 static int fill(struct session *session, struct outfile *file, struct error *err)
@@ -35,9 +63,9 @@ static int fill(struct session *session, struct outfile *file, struct error *err
 	TEXT_ADD(shortened.text,
 		 "memory was short, so the snapshot has at most the last %s of each CPU",
 		 human_bytes(most).text);
-	failed = recording_publish(recording, err) ||
-		 ring_copy_make(&copy, &recording->rings, most, recording->drainers, err) ||
+	failed = copy_rings(recording, &copy, most, err) ||
 		 saver_save(&session->saver, file, &copy, err) ||
+		 warn_of_missed(&copy, file, err) ||
 		 (most < recording->buffer_bytes &&
 		  warning_send(&shortened, outfile_consumer(file), err)) ||
 		 saver_finish(&session->saver, file, &copy, SAVER_SNAPSHOT,
