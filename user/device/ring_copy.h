@@ -11,7 +11,7 @@
  */
 int ring_copy_make(struct rings *copy, const struct rings *live, uint64_t most_bytes,
 		   struct drainers *drainers, struct error *err);
-/* How many CPUs came round their rings before so much as a block of them was copied. */
+/* How many CPUs came round their rings before a block of them was copied. Ask before draining. */
 uint32_t ring_copy_missed(const struct rings *copy);
 void ring_copy_free(struct rings *copy);
 

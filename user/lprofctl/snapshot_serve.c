@@ -40,32 +40,24 @@ static int copy_rings(struct recording *recording, struct rings *copy, uint64_t 
 	}
 }
 
-static int warn_of_missed(const struct rings *copy, struct outfile *file, struct error *err)
-{
-	uint32_t missed = ring_copy_missed(copy);
-	struct warning warning = { 0 };
-
-	TEXT_ADD(warning.text,
-		 "CPUs that overwrote their buffers faster than they could be copied, and have "
-		 "little or nothing in the snapshot: %u; raise -b",
-		 missed);
-	return missed ? warning_send(&warning, outfile_consumer(file), err) : 0;
-}
-
 static int fill(struct session *session, struct outfile *file, struct error *err)
 {
 	struct recording *recording = &session->recording;
 	uint64_t most = affordable_ring_bytes(recording);
-	struct warning shortened = { 0 };
+	struct warning shortened = { 0 }, lapped = { 0 };
 	struct rings copy = { 0 };
-	bool failed;
+	bool failed = copy_rings(recording, &copy, most, err);
+	uint32_t missed = failed ? 0 : ring_copy_missed(&copy);
 
+	TEXT_ADD(lapped.text,
+		 "CPUs that overwrote their buffers faster than they could be copied, and have "
+		 "little or nothing in the snapshot: %u; raise -b",
+		 missed);
 	TEXT_ADD(shortened.text,
 		 "memory was short, so the snapshot has at most the last %s of each CPU",
 		 human_bytes(most).text);
-	failed = copy_rings(recording, &copy, most, err) ||
-		 saver_save(&session->saver, file, &copy, err) ||
-		 warn_of_missed(&copy, file, err) ||
+	failed = failed || saver_save(&session->saver, file, &copy, err) ||
+		 (missed && warning_send(&lapped, outfile_consumer(file), err)) ||
 		 (most < recording->buffer_bytes &&
 		  warning_send(&shortened, outfile_consumer(file), err)) ||
 		 saver_finish(&session->saver, file, &copy, SAVER_SNAPSHOT,
