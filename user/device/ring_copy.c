@@ -83,6 +83,12 @@ int ring_copy_make(struct rings *copy, const struct rings *live, uint64_t most_b
 		if (!ring->data)
 			return error_no_memory(err);
 	}
+	/* A small ring can be lapped while the threads wake, so its newest records do not wait for them. */
+	for (uint32_t i = RING_OF_CPU(0); i <= live->nr_cpus; i++) {
+		while (copy->ring[i].head - control[i].first < LPROF_BLOCK_BYTES &&
+		       copy_block(copy, live, i))
+			continue;
+	}
 	return drainers_run(drainers, copy, copy_group, (void *)live, err);
 }
 
