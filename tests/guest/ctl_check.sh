@@ -26,8 +26,7 @@ done
 matches 'it says which to use' "$(cat /tmp/result)" '^Full recordings are accurate here'
 lacks 'and finds the machine steady' "$(cat /tmp/result)" 'true times had moved'
 
-# Tracing system calls slows them from here on. check records at nice -20, and would starve this shell.
-renice -20 $$
+# Tracing system calls slows them from here on.
 lprofctl check >/tmp/result &
 eventually in_state recording
 echo 1 >$TRACEFS/events/raw_syscalls/enable

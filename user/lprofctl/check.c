@@ -15,6 +15,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/utsname.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -184,6 +185,8 @@ static int find_drift(struct check *check, struct error *err)
 static int work(const struct check *check, int device, struct error *err)
 {
 	prctl(PR_SET_NAME, WORKER_NAME);
+	/* At the reader's priority, this would hold it up until the lease of its hooks ran out. */
+	setpriority(PRIO_PROCESS, 0, 0);
 	workload_warm_up();
 	for (int i = 0; i < WORKLOADS; i++) {
 		/* A new process has pages to fault in, and the hooks have caches to fill. */
