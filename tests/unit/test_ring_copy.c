@@ -23,7 +23,7 @@ static void come_round(int signal)
 }
 
 /* The ring is overwritten when the copy reads from @position, unless that is 0. */
-static void expect_copy(uint64_t position, uint64_t bytes, uint32_t missed)
+static void expect_copy(uint64_t position, uint64_t bytes, int missed)
 {
 	uint32_t cpu = 0;
 	struct ring rings[2] = { [1] = { .bytes = RING } };
@@ -43,10 +43,9 @@ static void expect_copy(uint64_t position, uint64_t bytes, uint32_t missed)
 	drainers = drainers_new(&placement, NULL, &error);
 	assert_non_null(drainers);
 
-	assert_works(ring_copy_make(&copy, &live, UINT64_MAX, drainers, &err));
+	assert_int_equal(ring_copy_make(&copy, &live, UINT64_MAX, drainers, &error), missed);
 	signal(SIGSEGV, SIG_DFL);
 	assert_int_equal(copy.ring[1].head - copy.ring[1].tail, bytes);
-	assert_int_equal(ring_copy_missed(&copy), missed);
 	ring_copy_free(&copy);
 	drainers_free(drainers);
 	placement_free(&placement);

@@ -29,12 +29,23 @@ static bool copy_block(struct rings *copy, const struct rings *live, uint32_t wh
 	       control->first - from);
 	/* Pairs with the module's barrier between moving "first" and reusing the block. */
 	__atomic_thread_fence(__ATOMIC_ACQUIRE);
-	ring->overtaken = __atomic_load_n(&live->control[which].first, __ATOMIC_RELAXED) >
-			  block_start(from);
-	if (ring->overtaken)
+	if (__atomic_load_n(&live->control[which].first, __ATOMIC_RELAXED) > block_start(from))
 		ring->tail = control->first;
 	else
 		control->first = from;
+	return true;
+}
+
+/* Returns false if the module came round before a block's worth had been copied. */
+static bool copy_newest(struct rings *copy, const struct rings *live, uint32_t which)
+{
+	const struct ring *ring = &copy->ring[which];
+	uint64_t goal = ring->head - MIN(ring->head - ring->tail, LPROF_BLOCK_BYTES);
+
+	while (copy->control[which].first > goal) {
+		if (!copy_block(copy, live, which))
+			return false;
+	}
 	return true;
 }
 
@@ -54,6 +65,7 @@ int ring_copy_make(struct rings *copy, const struct rings *live, uint64_t most_b
 		   struct drainers *drainers, struct error *err)
 {
 	struct lprof_control *control = calloc(live->nr_cpus + 1, sizeof(*control));
+	int missed = 0;
 
 	*copy = (struct rings){
 		.nr_cpus = live->nr_cpus,
@@ -84,24 +96,9 @@ int ring_copy_make(struct rings *copy, const struct rings *live, uint64_t most_b
 			return error_no_memory(err);
 	}
 	/* A small ring can be lapped while the threads wake, so its newest records do not wait for them. */
-	for (uint32_t i = RING_OF_CPU(0); i <= live->nr_cpus; i++) {
-		while (copy->ring[i].head - control[i].first < LPROF_BLOCK_BYTES &&
-		       copy_block(copy, live, i))
-			continue;
-	}
-	return drainers_run(drainers, copy, copy_group, (void *)live, err);
-}
-
-uint32_t ring_copy_missed(const struct rings *copy)
-{
-	uint32_t missed = 0;
-
-	for (uint32_t i = RING_OF_CPU(0); i <= copy->nr_cpus; i++) {
-		const struct ring *ring = &copy->ring[i];
-
-		missed += ring->overtaken && ring->head - ring->tail < LPROF_BLOCK_BYTES;
-	}
-	return missed;
+	for (uint32_t i = RING_OF_CPU(0); i <= live->nr_cpus; i++)
+		missed += !copy_newest(copy, live, i);
+	return drainers_run(drainers, copy, copy_group, (void *)live, err) ? -1 : missed;
 }
 
 void ring_copy_free(struct rings *copy)

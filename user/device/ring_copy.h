@@ -7,12 +7,11 @@
 
 /*
  * Makes rings in ordinary memory, with their heads loaded, from what is published in @live now. Of
- * each it takes the newest @most_bytes at most. Free the copy after a failure too.
+ * each it takes the newest @most_bytes at most. Returns how many CPUs came round their rings before
+ * a block of them was copied, or -1. Free the copy after a failure too.
  */
 int ring_copy_make(struct rings *copy, const struct rings *live, uint64_t most_bytes,
 		   struct drainers *drainers, struct error *err);
-/* How many CPUs came round their rings before a block of them was copied. Ask before draining. */
-uint32_t ring_copy_missed(const struct rings *copy);
 void ring_copy_free(struct rings *copy);
 
 #endif

@@ -22,7 +22,6 @@ struct ring {
 	uint64_t tail; /* written by the ring's one drainer, and read atomically by others */
 	uint64_t caught_up_ns; /* when a load last found that the one before had been drained */
 	uint64_t goal; /* the head as of rings_set_goals() */
-	bool overtaken; /* of a copy: the module overwrote some of it first; see ring_copy.h */
 };
 
 /* All three arrays hold the side ring, then each CPU's. Tests fill them with ordinary memory. */

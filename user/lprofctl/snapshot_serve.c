@@ -25,16 +25,18 @@ static uint64_t affordable_ring_bytes(const struct recording *recording)
 	return bytes / 2 / recording->cpus.len;
 }
 
-/* A busy CPU can come round a small ring while the reader is held up. */
+/* A busy CPU can come round a small ring while the reader is held up. Returns as ring_copy_make(). */
 static int copy_rings(struct recording *recording, struct rings *copy, uint64_t most,
 		      struct error *err)
 {
 	for (int tries = 1;; tries++) {
-		if (recording_publish(recording, err) ||
-		    ring_copy_make(copy, &recording->rings, most, recording->drainers, err))
+		int missed;
+
+		if (recording_publish(recording, err))
 			return -1;
-		if (!ring_copy_missed(copy) || tries == COPY_TRIES)
-			return 0;
+		missed = ring_copy_make(copy, &recording->rings, most, recording->drainers, err);
+		if (missed <= 0 || tries == COPY_TRIES)
+			return missed;
 		ring_copy_free(copy);
 		*copy = (struct rings){ 0 };
 	}
@@ -46,17 +48,17 @@ static int fill(struct session *session, struct outfile *file, struct error *err
 	uint64_t most = affordable_ring_bytes(recording);
 	struct warning shortened = { 0 }, lapped = { 0 };
 	struct rings copy = { 0 };
-	bool failed = copy_rings(recording, &copy, most, err);
-	uint32_t missed = failed ? 0 : ring_copy_missed(&copy);
+	int missed = copy_rings(recording, &copy, most, err);
+	bool failed;
 
 	TEXT_ADD(lapped.text,
 		 "CPUs that overwrote their buffers faster than they could be copied, and have "
-		 "little or nothing in the snapshot: %u; raise -b",
+		 "little or nothing in the snapshot: %d; raise -b",
 		 missed);
 	TEXT_ADD(shortened.text,
 		 "memory was short, so the snapshot has at most the last %s of each CPU",
 		 human_bytes(most).text);
-	failed = failed || saver_save(&session->saver, file, &copy, err) ||
+	failed = missed < 0 || saver_save(&session->saver, file, &copy, err) ||
 		 (missed && warning_send(&lapped, outfile_consumer(file), err)) ||
 		 (most < recording->buffer_bytes &&
 		  warning_send(&shortened, outfile_consumer(file), err)) ||
