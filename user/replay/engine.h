@@ -73,6 +73,16 @@ struct engine {
 void engine_no_memory(struct engine *engine);
 void engine_flush_totals(struct engine *engine);
 
+static inline uint64_t engine_us_to_ticks(const struct engine *engine, uint64_t us)
+{
+	return engine->config.info->clock_hz / 1000 * us / 1000;
+}
+
+static inline uint64_t engine_ms_to_ticks(const struct engine *engine, uint64_t ms)
+{
+	return engine->config.info->clock_hz / 1000 * ms;
+}
+
 static inline bool engine_observes_calls(const struct engine *engine)
 {
 	return engine->config.observer.entered || engine->config.observer.completed;

@@ -26,7 +26,7 @@ static bool interrupt_goes_on(const struct engine *engine, const struct frame *r
 		return false;
 	if (root->flags & FRAME_BRACKETED || LPROF_INFO_KIND(info) == LPROF_KIND_EXIT)
 		return true;
-	return pause <= engine->config.info->clock_hz / 1000 * INTERRUPT_PAUSE_US / 1000 ||
+	return pause <= engine_us_to_ticks(engine, INTERRUPT_PAUSE_US) ||
 	       (root->level == ROOT_SOFTIRQ && frame_has_trait(root - 1, TRAIT_RUNS_SOFTIRQS));
 }
 

@@ -52,11 +52,6 @@ void order_remove(struct order *order, struct cpu *cpu)
 		heap_sift(order, cpu->place, order->heap[order->count]);
 }
 
-static uint64_t ticks_in(const struct engine *engine, unsigned int ms)
-{
-	return engine->config.info->clock_hz / 1000 * ms;
-}
-
 /*
  * A task that is switched out writes a few more records. After them, its CPU may write nothing for
  * a long time, and a live replay cannot wait for that.
@@ -64,7 +59,7 @@ static uint64_t ticks_in(const struct engine *engine, unsigned int ms)
 static bool has_left_quietly(const struct engine *engine, const struct cpu *cpu, uint64_t horizon)
 {
 	return cpu->starved && (cpu->leaving || cpu->stopped) && horizon > cpu->time &&
-	       horizon - cpu->time > ticks_in(engine, LIKELY_SKEW_MS);
+	       horizon - cpu->time > engine_ms_to_ticks(engine, LIKELY_SKEW_MS);
 }
 
 static enum turn turn_of(const struct engine *engine, const struct cpu *cpu, uint64_t horizon)
@@ -151,11 +146,11 @@ struct cpu *order_choose(const struct order *order, const struct engine *engine,
 
 	/* A task that is still on a starved CPU is not missing a stint: its records are late. */
 	if (!task || (engine->lacks_stints && !task->cpu))
-		reach = ticks_in(engine, LIKELY_SKEW_MS);
+		reach = engine_ms_to_ticks(engine, LIKELY_SKEW_MS);
 	ready = find_ready(order, engine, reach, horizon);
 	if (ready && is_before(ready, horizon, 0))
 		return ready;
-	if (!is_before(first, horizon, MIN(reach, ticks_in(engine, LIVE_MOST_SKEW_MS))))
+	if (!is_before(first, horizon, MIN(reach, engine_ms_to_ticks(engine, LIVE_MOST_SKEW_MS))))
 		return NULL;
 	return find_first_stint(order, engine);
 }

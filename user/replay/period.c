@@ -7,7 +7,7 @@
 /* A processor that overlaps nothing is calibrated so well that more hooks beneath do no harm. */
 #define HARMLESS_ERROR 0.02
 /* A call that has run for this long hardly feels a task switch. */
-#define LONG_CALL_SECONDS 100e-6
+#define LONG_CALL_US 100
 
 /* One function's sums over the call paths of the period that is ending. */
 struct period_sums {
@@ -303,7 +303,7 @@ void period_close(struct engine *engine)
 
 void period_spare_calls(const struct engine *engine, struct task *task)
 {
-	double least = LONG_CALL_SECONDS * (double)engine->config.info->clock_hz;
+	double least = (double)engine_us_to_ticks(engine, LONG_CALL_US);
 
 	for (struct frame *frame = task->top; frame > task->frames; frame--) {
 		if (fixed_value(task->net[0] - frame->net[0]) >= least)

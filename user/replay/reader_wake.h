@@ -11,7 +11,7 @@
 #include "replay/engine.h"
 
 /* Any longer, and other work has come in between. */
-#define READER_WAKE_MOST_SECONDS 25e-6
+#define READER_WAKE_MOST_US 25
 
 static inline void reader_wake_begin_interrupt(struct cpu *cpu)
 {
@@ -32,7 +32,7 @@ static inline void reader_wake_preempt(struct cpu *cpu)
 /* The reader arrives. In a period with hooks, what has gone into waking it becomes overhead. */
 static inline void reader_wake_finish(const struct engine *engine, struct cpu *cpu)
 {
-	double most = READER_WAKE_MOST_SECONDS * (double)engine->config.info->clock_hz;
+	double most = (double)engine_us_to_ticks(engine, READER_WAKE_MOST_US);
 	double ticks = amount_calibrated(cpu->sums->work[0]) - cpu->wake.work_before;
 
 	if (engine->period.listed.len && cpu->wake.preempted && ticks > 0 && ticks <= most)

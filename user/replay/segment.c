@@ -11,7 +11,7 @@ void segment_setup(struct engine *engine)
 {
 	const struct trace_info *info = engine->config.info;
 
-	engine->trusted_ticks = info->clock_hz / 1000 * LPROF_COUNT_TRUST_MS;
+	engine->trusted_ticks = engine_ms_to_ticks(engine, LPROF_COUNT_TRUST_MS);
 	for (uint32_t counter = 0; counter < info->nr_counters; counter++) {
 		const char *name = info->counters[counter] ?: "";
 

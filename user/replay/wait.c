@@ -17,7 +17,7 @@ static const struct wakeup *find_wakeup(const struct engine *engine, const struc
 					const struct replay_wait *wait, uint32_t stint)
 {
 	const struct wakeups *wakeups = wakeup_find(engine, task->identity.pid);
-	const struct wakeup *asleep = wakeup_of_stint(engine, task->identity.pid, stint);
+	const struct wakeup *asleep = wakeup_of_stint(wakeups, stint);
 	/* Only the task's return proves that a wake-up from before the switch was the last. */
 	uint64_t earliest = wait->facts.open ? task->left : task->arrived;
 
@@ -36,7 +36,7 @@ static const struct wakeup *find_wakeup(const struct engine *engine, const struc
 bool wait_lacks_wakeup(const struct engine *engine, const struct task *task, uint32_t stint)
 {
 	return engine_has_wakeups(engine) && task->reason == LPROF_SWITCH_SLEEPING &&
-	       !wakeup_of_stint(engine, task->identity.pid, stint);
+	       !wakeup_of_stint(wakeup_find(engine, task->identity.pid), stint);
 }
 
 static void wait_take_wakeup(struct replay_wait *wait, const struct wakeup *wakeup)
@@ -124,14 +124,21 @@ static void wait_count(struct engine *engine, struct task *task, struct replay_w
 		notify_waited(engine, task, cpu, wait);
 }
 
+static bool preempted_for_reader(const struct engine *engine, const struct task *task,
+				 const struct replay_wait *wait)
+{
+	uint64_t soon = wait->start + engine_us_to_ticks(engine, READER_FOLLOWS_US);
+
+	return task->reason == LPROF_SWITCH_PREEMPTED &&
+	       reader_time_between(task->last_cpu, wait->start, MIN(soon, wait->end));
+}
+
 void wait_end(struct engine *engine, struct cpu *cpu, struct task *task)
 {
 	struct replay_wait wait = { .start = task->left, .end = MAX(task->left, cpu->time) };
-	uint64_t soon = engine->config.info->clock_hz / 1000 * READER_FOLLOWS_US / 1000;
 
 	if (engine->config.sampled && engine->config.info->budget &&
-	    task->reason == LPROF_SWITCH_PREEMPTED &&
-	    reader_time_between(task->last_cpu, wait.start, MIN(wait.start + soon, wait.end)))
+	    preempted_for_reader(engine, task, &wait))
 		period_spare_calls(engine, task);
 	wait_find_end(engine, task, &wait, engine_note(engine, cpu)->stint);
 	wait_count(engine, task, &wait, cpu, task->reason == LPROF_SWITCH_PREEMPTED);
@@ -140,7 +147,7 @@ void wait_end(struct engine *engine, struct cpu *cpu, struct task *task)
 uint64_t wait_known_since(const struct engine *engine, const struct cpu *cpu)
 {
 	const struct lprof_note *note = engine_note(engine, cpu);
-	const struct wakeup *wakeup = wakeup_of_stint(engine, note->pid, note->stint);
+	const struct wakeup *wakeup = wakeup_of_stint(wakeup_find(engine, note->pid), note->stint);
 
 	if (!note->pid || !wakeup)
 		return cpu->time;
@@ -154,7 +161,8 @@ void wait_end_first(struct engine *engine, struct cpu *cpu, uint64_t since)
 
 	wait.facts.unseen_before = engine->config.info->flags & TRACE_ALL_CPUS &&
 				   !engine->blind_until;
-	wait_take_wakeup(&wait, wakeup_of_stint(engine, task->identity.pid, task->stint));
+	wait_take_wakeup(&wait,
+			 wakeup_of_stint(wakeup_find(engine, task->identity.pid), task->stint));
 	/* A task that has just been forked has never slept. */
 	wait_count(engine, task, &wait, cpu, !task->stint);
 }

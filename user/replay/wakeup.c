@@ -15,10 +15,8 @@ struct wakeups *wakeup_find(const struct engine *engine, uint32_t pid)
 	return value ? value->pointer : NULL;
 }
 
-const struct wakeup *wakeup_of_stint(const struct engine *engine, uint32_t pid, uint32_t stint)
+const struct wakeup *wakeup_of_stint(const struct wakeups *wakeups, uint32_t stint)
 {
-	const struct wakeups *wakeups = wakeup_find(engine, pid);
-
 	for (size_t i = 0; wakeups && i < ARRAY_SIZE(wakeups->asleep); i++) {
 		if (wakeups->asleep[i].seen && wakeups->asleep[i].stint == stint)
 			return &wakeups->asleep[i];

@@ -34,8 +34,8 @@ void wakeup_note_late(struct engine *engine, struct cpu *cpu);
 
 /* NULL if the PID has had none. */
 struct wakeups *wakeup_find(const struct engine *engine, uint32_t pid);
-/* The one that found the task asleep and led to stint number @stint, or NULL. */
-const struct wakeup *wakeup_of_stint(const struct engine *engine, uint32_t pid, uint32_t stint);
+/* The one that found the task asleep and led to stint number @stint, or NULL. @wakeups may be NULL. */
+const struct wakeup *wakeup_of_stint(const struct wakeups *wakeups, uint32_t stint);
 void wakeup_forget(struct engine *engine, uint32_t pid);
 void wakeup_forget_all(struct engine *engine);
 
