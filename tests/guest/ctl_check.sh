@@ -8,8 +8,10 @@
 
 refuses 'check needs the module' 1 'not loaded' lprofctl check
 load_module
+echo 1 >$TRACEFS/events/sched/sched_process_exit/enable
 # A PID namespace hides from it the PIDs that the trace has.
-unshare -fp lprofctl check >/tmp/result
+sh -c 'renice 1 $$ >/dev/null; unshare -fp lprofctl check' >/tmp/result
+echo 0 >$TRACEFS/events/sched/sched_process_exit/enable
 cat /tmp/result
 equal 'it names the kernel' "$(awk '$1 == "kernel:" { print $2 }' /tmp/result)" "$(uname -r)"
 case $(uname -m) in
@@ -25,6 +27,8 @@ for workload in getppid read stat dup+close pipe; do
 done
 matches 'it says which to use' "$(cat /tmp/result)" '^Full recordings are accurate here'
 lacks 'and finds the machine steady' "$(cat /tmp/result)" 'true times had moved'
+equal "before, in and after both recordings, the workloads have the user's nice value" \
+	"$(grep -c 'comm=lprofctl.* prio=121' $TRACEFS/trace)" 6
 
 # Tracing system calls slows them from here on.
 lprofctl check >/tmp/result &

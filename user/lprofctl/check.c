@@ -54,6 +54,7 @@ struct check {
 	double budget;
 	double loop_ns;
 	struct workload_files files;
+	int nice; /* as the user ran us */
 	uint32_t cpu;
 	struct row rows[WORKLOADS];
 	double drift; /* the largest change of an untraced time over the recording, in percent */
@@ -126,6 +127,19 @@ static int move_to(uint32_t cpu, struct error *err)
 	return 0;
 }
 
+/*
+ * The first recording raises this process's priority for good. A workload that inherited that would
+ * hold up the reader until the lease of its hooks ran out.
+ */
+static pid_t fork_workload(const struct check *check)
+{
+	pid_t pid = fork();
+
+	if (!pid)
+		setpriority(PRIO_PROCESS, 0, check->nice);
+	return pid;
+}
+
 static int send_times(const struct check *check, int fd)
 {
 	double ns[WORKLOADS];
@@ -144,7 +158,7 @@ static int time_untraced(const struct check *check, double ns[WORKLOADS], struct
 {
 	const ssize_t bytes = WORKLOADS * sizeof(*ns);
 	int times[2];
-	pid_t pid = pipe2(times, O_CLOEXEC) ? -1 : fork();
+	pid_t pid = pipe2(times, O_CLOEXEC) ? -1 : fork_workload(check);
 	bool whole;
 
 	if (pid < 0)
@@ -185,8 +199,6 @@ static int find_drift(struct check *check, struct error *err)
 static int work(const struct check *check, int device, struct error *err)
 {
 	prctl(PR_SET_NAME, WORKER_NAME);
-	/* At the reader's priority, this would hold it up until the lease of its hooks ran out. */
-	setpriority(PRIO_PROCESS, 0, 0);
 	workload_warm_up();
 	for (int i = 0; i < WORKLOADS; i++) {
 		/* A new process has pages to fault in, and the hooks have caches to fill. */
@@ -204,7 +216,7 @@ static int work(const struct check *check, int device, struct error *err)
 static int run_worker(struct check *check, struct session *session, struct error *err)
 {
 	int alive[2], failed, status;
-	pid_t pid = pipe2(alive, O_CLOEXEC) ? -1 : fork();
+	pid_t pid = pipe2(alive, O_CLOEXEC) ? -1 : fork_workload(check);
 
 	if (pid < 0)
 		return error_errno(err, errno, "cannot start a process");
@@ -326,9 +338,10 @@ static void show_verdict(double full, double budgeted)
 
 static int check_both(const char *hook, const struct workload_files *files, struct error *err)
 {
-	struct check full = { hook, .loop_ns = LOOP_NS, .files = *files };
+	int nice = getpriority(PRIO_PROCESS, 0);
+	struct check full = { hook, .loop_ns = LOOP_NS, .files = *files, .nice = nice };
 	struct check budgeted = { hook, .budget = BUDGET, .loop_ns = BUDGETED_LOOP_NS,
-				  .files = *files };
+				  .files = *files, .nice = nice };
 	double full_error;
 
 	if (measure(&full, err))
