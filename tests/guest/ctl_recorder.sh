@@ -58,9 +58,10 @@ has_run() {
 	[ "$(cut -d ' ' -f 15 "/proc/$1/stat")" -gt 5 ]
 }
 
-# The ring is lapped in about the time that a snapshot takes.
+# The ring is lapped in about the time that a snapshot takes. If the load moved, it would fill every
+# CPU's ring with calls that are shorter than their hooks, and the report would rightly warn of that.
 lprofctl start "$@" --mode ring -b 64k
-ctl-load calls 1000000000 &
+taskset -c 0 ctl-load calls 1000000000 &
 load=$!
 eventually has_run $load
 racers=

@@ -274,7 +274,7 @@ static void say_sampled(const struct listener *listener, const struct profile *p
 		    profile->quality.user_stacks ? " in the kernel" : "");
 }
 
-/* On a processor that overlaps nothing, such as an emulator's, hooks have no such effect. */
+/* Where instructions do not overlap, as under QEMU's icount, hooks have no such effect. */
 static void say_swamped(const struct listener *listener, const struct profile *profile)
 {
 	if (profile->disturbed_ns > SWAMPED * (double)profile->root->stats.cost->total)
