@@ -40,6 +40,28 @@ TEST(a_wake_up_outlasts_the_next_sleeps)
 	stage_free(stage);
 }
 
+/* Task 5 holds up its CPU's replay, while the other CPU is searched for an earlier stint of it. */
+static void expect_wake_ups_behind_a_new_task(const char *opening)
+{
+	struct stage *stage = stage_new_waking(NS_PER_SECOND);
+
+	stage_play(stage, "cpu:3 start:2 cpu:0 %s elsewhere:5 at:2000 preempt run:5", opening);
+	stage_play(stage, "at:3000 wake:1 at:4000 sleep run:1 >g");
+	for (int time = 10000; time <= 100000; time += 10000)
+		stage_play(stage, "at:%d sleep run:0 cpu:3 at:%d wake:1 cpu:0 at:%d preempt run:1",
+			   time, time + 3000, time + 5000);
+	stage_play(stage, "<g stop cpu:3 at:110000 stop");
+	assert_int_equal(stage_replay(stage)->quality.unknown_wakers, 0);
+	assert_in_range(off_cpu_blocked(&stage_function(stage, "g")->stats.off), 29000, 30000);
+	stage_free(stage);
+}
+
+TEST(wake_ups_do_not_overtake_the_stints_before_them)
+{
+	expect_wake_ups_behind_a_new_task("start:1 at:1000 sleep run:0");
+	expect_wake_ups_behind_a_new_task("start:0 elsewhere:1");
+}
+
 /* With few functions hooked, a task may run for long before its first note. */
 TEST(a_wake_up_that_raced_with_the_switch_outlasts_the_next)
 {
@@ -170,6 +192,7 @@ int main(void)
 	static const struct CMUnitTest tests[] = {
 		cmocka_unit_test(latency_is_time_on_and_off_the_cpu),
 		cmocka_unit_test(a_wake_up_outlasts_the_next_sleeps),
+		cmocka_unit_test(wake_ups_do_not_overtake_the_stints_before_them),
 		cmocka_unit_test(a_wake_up_that_raced_with_the_switch_outlasts_the_next),
 		cmocka_unit_test(the_fast_loop_finds_the_calls_that_the_general_code_does),
 		cmocka_unit_test(critical_paths_cover_their_calls_in_nonsense_too),

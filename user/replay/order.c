@@ -4,6 +4,7 @@
 
 #include "replay/task.h"
 #include "replay/wait.h"
+#include "replay/wakeup.h"
 
 /* How far clocks are taken to disagree when a stint may simply be missing, and at the very most. */
 #define LIKELY_SKEW_MS 1
@@ -86,6 +87,14 @@ static bool needs_waking(const struct engine *engine, const struct cpu *cpu)
 	return task && wait_lacks_wakeup(engine, task, note->stint);
 }
 
+/* Only a few of a task's wake-ups are kept, so later ones must not pile up before it has run. */
+static bool can_overtake(const struct engine *engine, const struct cpu *cpu,
+			 const struct cpu *first)
+{
+	return !needs_waking(engine, cpu) &&
+	       !wakeup_is_another_after(engine, cpu, first->next_time);
+}
+
 /* The earliest other CPU that can run, no more than @reach ticks after the first. */
 static struct cpu *find_ready(const struct order *order, const struct engine *engine,
 			      uint64_t reach, uint64_t horizon)
@@ -100,7 +109,7 @@ static struct cpu *find_ready(const struct order *order, const struct engine *en
 		    (ready && cpu->next_time >= ready->next_time))
 			continue;
 		/* Without a limit, the first CPU cannot go on until another has. */
-		if (reach != UINT64_MAX && needs_waking(engine, cpu))
+		if (reach != UINT64_MAX && !can_overtake(engine, cpu, order->heap[0]))
 			continue;
 		turn = turn_of(engine, cpu, horizon);
 		if (turn == TURN_READY || (turn == TURN_FIRST_SEEN && reach == UINT64_MAX))

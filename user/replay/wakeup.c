@@ -2,6 +2,8 @@
 /* Files wake-ups and migrations under their task's PID, and passes every hand-off to the observer. */
 #include "replay/wakeup.h"
 
+#include <string.h>
+
 #include "base/text.h"
 #include "replay/notify.h"
 
@@ -22,6 +24,16 @@ const struct wakeup *wakeup_of_stint(const struct wakeups *wakeups, uint32_t sti
 			return &wakeups->asleep[i];
 	}
 	return NULL;
+}
+
+bool wakeup_is_another_after(const struct engine *engine, const struct cpu *cpu, uint64_t time)
+{
+	const struct wakeups *wakeups;
+
+	if (LPROF_NOTE_TYPE(cpu->slot->what) != LPROF_NOTE_WAKEUP)
+		return false;
+	wakeups = wakeup_find(engine, LPROF_WOKEN_PID(engine_note(engine, cpu)->arg));
+	return wakeups && MAX(wakeups->asleep[0].time, wakeups->early[0].time) > time;
 }
 
 void wakeup_forget(struct engine *engine, uint32_t pid)
@@ -60,19 +72,21 @@ static struct wakeups *wakeups_of(struct engine *engine, uint32_t pid)
 	return NULL;
 }
 
-/* @woken is as in LPROF_NOTE_WAKEUP. Returns NULL if a later one is there already. */
+/* @woken is as in LPROF_NOTE_WAKEUP. Returns NULL if all that are kept are later. */
 static struct wakeup *wakeup_add(struct engine *engine, uint32_t woken, uint32_t stint,
 				 uint64_t time)
 {
 	struct wakeups *wakeups = wakeups_of(engine, LPROF_WOKEN_PID(woken));
-	struct wakeup *wakeup;
+	struct wakeup *wakeup, *last;
 
 	if (!wakeups)
 		return NULL;
 	wakeup = woken & LPROF_WOKEN_ON_CPU ? wakeups->early : wakeups->asleep;
-	if (wakeup->seen && wakeup->time > time)
-		return NULL;
-	wakeup[1] = wakeup[0];
+	for (last = wakeup + WAKEUPS_KEPT - 1; wakeup->time > time; wakeup++) {
+		if (wakeup == last)
+			return NULL;
+	}
+	memmove(wakeup + 1, wakeup, (size_t)(last - wakeup) * sizeof(*wakeup));
 	wakeup->seen = true;
 	wakeup->stint = stint;
 	wakeup->time = time;

@@ -8,6 +8,12 @@
 
 #include "replay/engine.h"
 
+/*
+ * The one that the task's return needs; the next, which can come before that return is replayed;
+ * and one from a CPU that the replay has let run ahead of the others.
+ */
+#define WAKEUPS_KEPT 3
+
 struct wakeup {
 	bool seen;
 	uint32_t stint; /* the one that it leads to */
@@ -18,11 +24,10 @@ struct wakeup {
 
 struct wakeups {
 	/*
-	 * The last two of each kind, the later first, as the task's return may be replayed only after
-	 * the next has come. An early one found the task on a CPU. Most of those cancel a sleep before
+	 * The latest first. An early one found the task on a CPU. Most of those cancel a sleep before
 	 * it begins, but one that races with the switch is all the wake-up that the sleep gets.
 	 */
-	struct wakeup asleep[2], early[2];
+	struct wakeup asleep[WAKEUPS_KEPT], early[WAKEUPS_KEPT];
 	uint64_t migrated; /* when it last left a run queue for another, */
 	uint32_t migrated_from; /* and which CPU's */
 };
@@ -36,6 +41,8 @@ void wakeup_note_late(struct engine *engine, struct cpu *cpu);
 struct wakeups *wakeup_find(const struct engine *engine, uint32_t pid);
 /* The one that found the task asleep and led to stint number @stint, or NULL. @wakeups may be NULL. */
 const struct wakeup *wakeup_of_stint(const struct wakeups *wakeups, uint32_t stint);
+/* Whether the note at cpu.slot wakes a task that already has a wake-up from after @time. */
+bool wakeup_is_another_after(const struct engine *engine, const struct cpu *cpu, uint64_t time);
 void wakeup_forget(struct engine *engine, uint32_t pid);
 void wakeup_forget_all(struct engine *engine);
 
