@@ -62,6 +62,39 @@ TEST(wake_ups_do_not_overtake_the_stints_before_them)
 	expect_wake_ups_behind_a_new_task("start:0 elsewhere:1");
 }
 
+static int note_handoff_cpu(void *cpus, const struct observed_handoff *handoff)
+{
+	assert_true(vec_add((u32_vec *)cpus, handoff->at.cpu));
+	return 0;
+}
+
+/* Critical paths pair the two steps in the order in which they come. */
+static void expect_order_behind_a_new_task(enum lprof_note_type first, enum lprof_note_type second)
+{
+	struct stage *stage = stage_new_waking(NS_PER_SECOND);
+	u32_vec cpus = { 0 };
+	const struct profile_observer observer = { .context = &cpus, .handoff = note_handoff_cpu };
+
+	stage_play(stage, "start:1 elsewhere:5 at:2000 preempt run:5 at:3000 handoff:%d stop",
+		   first);
+	stage_play(stage, "cpu:3 start:2 at:9000 handoff:%d stop", second);
+	stage->options.observer = &observer;
+	stage_replay(stage);
+	assert_int_equal(cpus.len, 2);
+	assert_int_equal(cpus.data[0], 0);
+	assert_int_equal(cpus.data[1], 3);
+	vec_free(&cpus);
+	stage_free(stage);
+}
+
+TEST(work_items_and_requests_come_in_the_order_of_time)
+{
+	expect_order_behind_a_new_task(LPROF_NOTE_WORK_QUEUE, LPROF_NOTE_WORK_START);
+	expect_order_behind_a_new_task(LPROF_NOTE_WORK_START, LPROF_NOTE_WORK_QUEUE);
+	expect_order_behind_a_new_task(LPROF_NOTE_REQUEST_ISSUE, LPROF_NOTE_REQUEST_DONE);
+	expect_order_behind_a_new_task(LPROF_NOTE_REQUEST_DONE, LPROF_NOTE_REQUEST_ISSUE);
+}
+
 /* With few functions hooked, a task may run for long before its first note. */
 TEST(a_wake_up_that_raced_with_the_switch_outlasts_the_next)
 {
@@ -193,6 +226,7 @@ int main(void)
 		cmocka_unit_test(latency_is_time_on_and_off_the_cpu),
 		cmocka_unit_test(a_wake_up_outlasts_the_next_sleeps),
 		cmocka_unit_test(wake_ups_do_not_overtake_the_stints_before_them),
+		cmocka_unit_test(work_items_and_requests_come_in_the_order_of_time),
 		cmocka_unit_test(a_wake_up_that_raced_with_the_switch_outlasts_the_next),
 		cmocka_unit_test(the_fast_loop_finds_the_calls_that_the_general_code_does),
 		cmocka_unit_test(critical_paths_cover_their_calls_in_nonsense_too),

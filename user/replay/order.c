@@ -87,12 +87,21 @@ static bool needs_waking(const struct engine *engine, const struct cpu *cpu)
 	return task && wait_lacks_wakeup(engine, task, note->stint);
 }
 
-/* Only a few of a task's wake-ups are kept, so later ones must not pile up before it has run. */
 static bool can_overtake(const struct engine *engine, const struct cpu *cpu,
 			 const struct cpu *first)
 {
-	return !needs_waking(engine, cpu) &&
-	       !wakeup_is_another_after(engine, cpu, first->next_time);
+	switch (LPROF_NOTE_TYPE(cpu->slot->what)) {
+	case LPROF_NOTE_WORK_QUEUE ... LPROF_NOTE_REQUEST_DONE:
+		/* The steps of a work item or request are paired in the order of their replay. */
+		return false;
+	case LPROF_NOTE_WAKEUP:
+		/* Only a few of a task's wake-ups are kept, so they must not pile up before it runs. */
+		if (wakeup_latest(engine, LPROF_WOKEN_PID(engine_note(engine, cpu)->arg)) >
+		    first->next_time)
+			return false;
+		break;
+	}
+	return !needs_waking(engine, cpu);
 }
 
 /* The earliest other CPU that can run, no more than @reach ticks after the first. */

@@ -26,14 +26,11 @@ const struct wakeup *wakeup_of_stint(const struct wakeups *wakeups, uint32_t sti
 	return NULL;
 }
 
-bool wakeup_is_another_after(const struct engine *engine, const struct cpu *cpu, uint64_t time)
+uint64_t wakeup_latest(const struct engine *engine, uint32_t pid)
 {
-	const struct wakeups *wakeups;
+	const struct wakeups *wakeups = wakeup_find(engine, pid);
 
-	if (LPROF_NOTE_TYPE(cpu->slot->what) != LPROF_NOTE_WAKEUP)
-		return false;
-	wakeups = wakeup_find(engine, LPROF_WOKEN_PID(engine_note(engine, cpu)->arg));
-	return wakeups && MAX(wakeups->asleep[0].time, wakeups->early[0].time) > time;
+	return wakeups ? MAX(wakeups->asleep[0].time, wakeups->early[0].time) : 0;
 }
 
 void wakeup_forget(struct engine *engine, uint32_t pid)

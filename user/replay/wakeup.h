@@ -41,8 +41,8 @@ void wakeup_note_late(struct engine *engine, struct cpu *cpu);
 struct wakeups *wakeup_find(const struct engine *engine, uint32_t pid);
 /* The one that found the task asleep and led to stint number @stint, or NULL. @wakeups may be NULL. */
 const struct wakeup *wakeup_of_stint(const struct wakeups *wakeups, uint32_t stint);
-/* Whether the note at cpu.slot wakes a task that already has a wake-up from after @time. */
-bool wakeup_is_another_after(const struct engine *engine, const struct cpu *cpu, uint64_t time);
+/* The time of the PID's latest wake-up of either kind, or 0. */
+uint64_t wakeup_latest(const struct engine *engine, uint32_t pid);
 void wakeup_forget(struct engine *engine, uint32_t pid);
 void wakeup_forget_all(struct engine *engine);
 
