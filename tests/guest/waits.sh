@@ -85,7 +85,7 @@ equal 'a waker that is not traced is known all the same' "$(lprof-post --view wa
 	jq -c '[.waits[] | select(.blocked_ns > 1e6 and .comm == "cat" and (.path | any(test("pipe_read"))))][0] | [.waker_path]')" '[[]]'
 matches 'by its name' "$(lprof-post --view waits --function '*pipe_read' --format json | jq -r '.waits[].waker')" '^writer$'
 
-lprofctl record -f schedule -- waiting starved 0 >starved.json
+lprofctl record -f schedule -- waiting starved 10 0 >starved.json
 within 'runnable time beside a spinner is what schedstat says' \
 	"$(lprof-post --view tasks --format json | jq '.tasks[] | select(.comm == "starved").runnable_ns')" \
 	"$(jq .run_delay starved.json)" 2%

@@ -6,8 +6,10 @@
 insmod /lprof.ko
 
 # starved OPTION...: records the program, and compares its victim with the kernel's own account.
+# The scheduler reads its clock a little before the switch, and the host can pause a virtual CPU for
+# milliseconds in between. Nice 16 makes each wait long beside such a pause.
 starved() {
-	lprofctl record "$@" -- waiting starved 0 1 >starved.json
+	lprofctl record "$@" -- waiting starved 16 0 1 >starved.json
 	lprof-post --view tasks --format json | jq '.tasks[] | select(.comm == "starved")' >task.json
 	within "with $*, runnable time across CPUs is what schedstat says" "$(jq .runnable_ns task.json)" \
 		"$(jq .run_delay starved.json)" 2%

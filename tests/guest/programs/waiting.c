@@ -3,7 +3,8 @@
  * Tasks that wait for each other, and say what they measured, as JSON.
  *
  *	waiting chain		"first" reads from "second", which reads from "third"
- *	waiting starved CPU...	"starved" works and sleeps beside a spinner on each CPU, and moves
+ *	waiting starved NICE CPU...
+ *				"starved" works and sleeps beside a spinner on each CPU, and moves
  *				among them; a pipe from the first CPU ends its sleeps
  */
 #include <err.h>
@@ -21,7 +22,6 @@
 #define MS 1000000LL
 #define MOST_CPUS 8
 #define STARVED_ROUNDS 10
-#define STARVED_NICE 10
 
 static int64_t now(void)
 {
@@ -138,10 +138,10 @@ static int64_t run_delay(pid_t pid)
  * When a wake-up preempts, the kernel does not read its clock again, so schedstat misses the time from
  * there to the switch. That can be milliseconds in an emulator, and SCHED_BATCH never preempts.
  */
-static _Noreturn void starve(const int *cpus, int count, const int *go, const int *done)
+static _Noreturn void starve(int niceness, const int *cpus, int count, const int *go,
+			     const int *done)
 {
-	if (nice(STARVED_NICE) < 0 ||
-	    sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){ 0 }))
+	if (nice(niceness) < 0 || sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){ 0 }))
 		err(EXIT_FAILURE, "cannot lower the priority");
 	for (int round = 0; round < STARVED_ROUNDS; round++) {
 		pin(cpus[round % count]);
@@ -152,7 +152,7 @@ static _Noreturn void starve(const int *cpus, int count, const int *go, const in
 	exit(0);
 }
 
-static void starved(const int *cpus, int count)
+static void starved(int niceness, const int *cpus, int count)
 {
 	pid_t spinners[MOST_CPUS], victim;
 	int go[2], done[2];
@@ -171,7 +171,7 @@ static void starved(const int *cpus, int count)
 	}
 	victim = start("starved");
 	if (!victim)
-		starve(cpus, count, go, done);
+		starve(niceness, cpus, count, go, done);
 	for (int round = 0; round < STARVED_ROUNDS; round++) {
 		usleep(10000);
 		send_time(go);
@@ -190,12 +190,12 @@ int main(int argc, char **argv)
 
 	if (argc == 2 && !strcmp(argv[1], "chain")) {
 		chain();
-	} else if (argc > 2 && argc - 2 <= MOST_CPUS && !strcmp(argv[1], "starved")) {
-		for (int i = 2; i < argc; i++)
-			cpus[i - 2] = (int)strtol(argv[i], NULL, 10);
-		starved(cpus, argc - 2);
+	} else if (argc > 3 && argc - 3 <= MOST_CPUS && !strcmp(argv[1], "starved")) {
+		for (int i = 3; i < argc; i++)
+			cpus[i - 3] = (int)strtol(argv[i], NULL, 10);
+		starved((int)strtol(argv[2], NULL, 10), cpus, argc - 3);
 	} else {
-		errx(2, "usage: waiting chain | starved CPU...");
+		errx(2, "usage: waiting chain | starved NICE CPU...");
 	}
 	return 0;
 }
