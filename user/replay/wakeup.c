@@ -83,7 +83,9 @@ static struct wakeup *wakeup_add(struct engine *engine, uint32_t woken, uint32_t
 		if (wakeup == last)
 			return NULL;
 	}
-	memmove(wakeup + 1, wakeup, (size_t)(last - wakeup) * sizeof(*wakeup));
+	/* Only the first and the last of a stint can have raced with a switch. */
+	if (wakeup == last || !wakeup[1].seen || wakeup[1].stint != stint)
+		memmove(wakeup + 1, wakeup, (size_t)(last - wakeup) * sizeof(*wakeup));
 	wakeup->seen = true;
 	wakeup->stint = stint;
 	wakeup->time = time;

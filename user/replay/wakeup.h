@@ -9,10 +9,10 @@
 #include "replay/engine.h"
 
 /*
- * The one that the task's return needs; the next, which can come before that return is replayed;
- * and one from a CPU that the replay has let run ahead of the others.
+ * The one that the task's return needs; the first and last of the next stint, which can come before
+ * that return is replayed; and one from a CPU that the replay has let run ahead of the others.
  */
-#define WAKEUPS_KEPT 3
+#define WAKEUPS_KEPT 4
 
 struct wakeup {
 	bool seen;
