@@ -178,10 +178,11 @@ static void starved(int niceness, const int *cpus, int count)
 		await_time(done);
 	}
 	waitid(P_PID, victim, &exited, WEXITED | WNOWAIT);
-	usleep(50000);
-	report("run_delay", run_delay(victim));
+	/* A zombie may have been preempted on its way to its last switch, so let it get there. */
 	for (int i = 0; i < count; i++)
 		kill(spinners[i], SIGKILL);
+	usleep(200000);
+	report("run_delay", run_delay(victim));
 }
 
 int main(int argc, char **argv)
