@@ -313,6 +313,41 @@ RIG_TEST(time_with_interrupts_off_is_not_the_self_of_the_function_that_ends_it)
 	assert_null(stage_find_path(rig->profile, "sys/write/_raw_spin_unlock_irq"));
 }
 
+/*
+ * A write takes 100 ns when it is hooked. Else it takes 100 more, in which samples have these flags.
+ * The periods are too short for their own samples to show that.
+ */
+static int64_t total_of_cheaper_timed_writes(struct rig *rig, uint32_t flags)
+{
+	for (int i = 0; i < 200000; i++) {
+		bool in_sys, in_write;
+
+		if (i % 50000 == 0 || i % 50000 == 200)
+			begin_period(rig, i % 50000 ? 0 : 1 << WRITE, false);
+		in_sys = enter(rig, SYS, 0);
+		in_write = enter(rig, WRITE, 100);
+		rig->sample_flags = flags;
+		work(rig, in_write ? 0 : 100);
+		leave(rig, in_write);
+		rig->sample_flags = LPROF_SAMPLE_LATE;
+		work(rig, in_write ? 300 : 200);
+		rig->sample_flags = 0;
+		leave(rig, in_sys);
+	}
+	report(rig);
+	return row(rig, WRITE)->stats.cost->total;
+}
+
+RIG_TEST(timed_calls_do_not_overrule_samples_that_came_on_time)
+{
+	assert_near(total_of_cheaper_timed_writes(rig, 0), 200000 * 200, 0.03);
+}
+
+RIG_TEST(timed_calls_overrule_late_samples)
+{
+	assert_near(total_of_cheaper_timed_writes(rig, LPROF_SAMPLE_LATE), 200000 * 100, 0.03);
+}
+
 RIG_TEST(code_without_a_symbol_counts_for_its_caller)
 {
 	writes(rig, 1000);
@@ -581,6 +616,8 @@ int main(void)
 		rig_test(a_call_with_dear_hooks_beneath_it_is_counted_but_not_timed),
 		rig_test(a_processor_that_overlaps_nothing_times_every_call),
 		rig_test(time_with_interrupts_off_is_not_the_self_of_the_function_that_ends_it),
+		rig_test(timed_calls_do_not_overrule_samples_that_came_on_time),
+		rig_test(timed_calls_overrule_late_samples),
 		rig_test(code_without_a_symbol_counts_for_its_caller),
 		rig_test(an_anchor_measures_the_work_of_a_slow_period),
 		rig_test(a_function_in_step_with_an_anchor_has_a_multiple_of_its_count),

@@ -79,7 +79,7 @@ static bool add_leaf(struct census *census, struct census_path *leaf)
 {
 	uint32_t anchor = ROOT_ALL;
 	const struct path *path;
-	bool above = false;
+	bool above = false, late = leaf->path->parent->function->id == ROOT_IRQS_OFF;
 
 	leaf->activity = leaf->path->id;
 	for (path = leaf->path->parent; path->parent; path = path->parent) {
@@ -100,6 +100,7 @@ static bool add_leaf(struct census *census, struct census_path *leaf)
 			return false;
 		above |= path->function->id == anchor;
 		sampled_add(&census->functions[path->function->id].total, leaf->total);
+		census->functions[path->function->id].late += late ? leaf->total.weight : 0;
 	}
 	return true;
 }

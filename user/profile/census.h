@@ -21,6 +21,7 @@ struct census_path {
 
 struct census_function {
 	struct sampled self, total; /* recursion counts once */
+	double late; /* the weight in its total of samples that had to wait for interrupts to come on */
 	double share; /* what it has of the activities that it runs in, on average */
 	bool anchor; /* in some period, unless it turned out to lie above other anchors */
 	double above_anchors, as_anchor; /* the weights that decide this */

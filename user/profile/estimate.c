@@ -71,7 +71,18 @@ static void refine_count(struct count *count, double hooked, double sampled, dou
 	count->error *= sqrt(1 - weight);
 }
 
-static void weigh(const struct estimates *estimates, struct estimate *estimate, bool anchor)
+/* The time of the samples that are known to have come on time. Some kernels cannot tell. */
+static double punctual_time(const struct estimates *estimates, const struct sampling *sampling,
+			    const struct census_function *function)
+{
+	if (!sampling->nmi_samples && !estimates->census.functions[ROOT_IRQS_OFF].late)
+		return 0;
+	return (function->total.weight - function->late) * estimates->scale;
+}
+
+/* @least is the time for which samples have surely found the function running. */
+static void weigh(const struct estimates *estimates, struct estimate *estimate, bool anchor,
+		  double least)
 {
 	const struct timed_calls *timed = estimate->timed;
 	struct count *count = &estimate->count;
@@ -92,8 +103,10 @@ static void weigh(const struct estimates *estimates, struct estimate *estimate, 
 		 * anchor is seldom either, and its count is the more often wrong.
 		 */
 		if (deviation(error) < TRUSTED_ERROR / (anchor ? 2 : 1) * hooked) {
-			estimate->total = hooked;
-			estimate->error = error;
+			/* Below that, the timed calls were a cheaper mix than the others. */
+			estimate->total = fmax(hooked, least);
+			if (hooked > least)
+				estimate->error = error;
 			return;
 		}
 		if (count->in_step ||
@@ -123,7 +136,8 @@ static void estimate_function(struct estimates *estimates, const struct sampling
 		estimate->timed = sampling->timed.data[id];
 	/* A dispatcher's timed calls are another mix than its calls overall. */
 	if (estimate->timed && !census_is_dispatcher(&estimates->census, id))
-		weigh(estimates, estimate, sampled->anchor);
+		weigh(estimates, estimate, sampled->anchor,
+		      punctual_time(estimates, sampling, sampled));
 	estimate->self_kept = self > estimate->total ? fmax(estimate->total, 0) / self : 1;
 }
 
