@@ -384,6 +384,54 @@ RIG_TEST(a_function_in_step_with_an_anchor_has_a_multiple_of_its_count)
 	assert_near(row(rig, COPY)->stats.calls, 3 * row(rig, SYS)->stats.calls, 0.001);
 }
 
+/* Each sys is followed by a write. The periods that count those have little else in them. */
+RIG_TEST(samples_confirm_a_multiple_that_untypical_periods_contradict)
+{
+	for (int i = 0; i < 100000; i++) {
+		int turn = i % 25000;
+
+		if (turn == 0 || turn == 100 || turn == 5000)
+			begin_period(rig, turn ? 0 : 1 << WRITE, turn < 5000);
+		work(rig, turn < 100 ? 0 : 700);
+		leave(rig, enter(rig, SYS, 250));
+		leave(rig, enter(rig, WRITE, 50));
+	}
+	report(rig);
+	assert_near(row(rig, WRITE)->stats.calls, 100000, 0.03);
+}
+
+/* A write is cheap or dear. One in eight is dear in the periods, and one in four overall. */
+RIG_TEST(a_cheap_mix_of_timed_calls_is_not_made_up_for_by_more_calls)
+{
+	for (int i = 0; i < 200000; i++) {
+		bool dear = i % (i % 100000 < 400 ? 8 : 4) == 0;
+
+		if (i % 100000 == 0 || i % 100000 == 400)
+			begin_period(rig, i % 100000 ? 0 : 1 << WRITE, false);
+		leave(rig, enter(rig, WRITE, dear ? 90 : 10));
+		work(rig, dear ? 10 : 90);
+	}
+	report(rig);
+	assert_near(row(rig, WRITE)->stats.calls, 200000, 0.2);
+	assert_near(row(rig, WRITE)->stats.cost->total, 200000 * 30, 0.1);
+}
+
+/* The speed differs from period to period, which the anchor shows and its callees do not. */
+RIG_TEST(a_function_without_an_anchor_is_as_uncertain_as_an_anchor)
+{
+	for (int i = 0; i < 20; i++) {
+		begin_period(rig, 1 << READ | 1 << COPY | (i == 1) << WRITE, true);
+		for (int turn = 0; turn < 300; turn++) {
+			reads(rig, 1, i % 2 ? 1 : 2);
+			if (turn % 3)
+				leave(rig, enter(rig, WRITE, 10));
+		}
+	}
+	report(rig);
+	assert_true(llabs((int64_t)row(rig, WRITE)->stats.calls - 20 * 200) <=
+		    row(rig, WRITE)->calls_uncertainty);
+}
+
 /* Another task arrives, has the CPU for @ns, and sleeps. */
 static void run_other(struct rig *rig, enum lprof_role role, uint64_t ns)
 {
@@ -621,6 +669,9 @@ int main(void)
 		rig_test(code_without_a_symbol_counts_for_its_caller),
 		rig_test(an_anchor_measures_the_work_of_a_slow_period),
 		rig_test(a_function_in_step_with_an_anchor_has_a_multiple_of_its_count),
+		rig_test(samples_confirm_a_multiple_that_untypical_periods_contradict),
+		rig_test(a_cheap_mix_of_timed_calls_is_not_made_up_for_by_more_calls),
+		rig_test(a_function_without_an_anchor_is_as_uncertain_as_an_anchor),
 		rig_test(a_short_call_that_the_reader_preempts_is_counted_but_not_timed),
 		rig_test(waking_the_reader_is_no_part_of_a_periods_work),
 		rig_test(calls_that_begin_while_the_hooks_move_are_not_timed),

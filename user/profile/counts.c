@@ -278,15 +278,26 @@ static void conclude(const struct scaling *scaling, uint32_t id, double typical)
 			    pow(disturbed, 2) + pow(sums->borrowed / sums->rate.x, 2));
 }
 
-/* Anchors take most of the unevenness away, which even two periods show. */
-static double typical_of_pairs(const struct scaling *scaling, double guess)
+/* Of the functions that have anchors, or of those that lack them. It lasts until the next call. */
+static struct pool pool_rates(const struct scaling *scaling, bool anchored, double least_parts)
 {
 	struct pool pool = { .values = scaling->own };
 
 	for (size_t id = 0; id < scaling->basis->census->function_count; id++) {
-		if (is_anchored(&scaling->evidence[id]))
-			pool_add(&pool, &scaling->evidence[id].rate, POOL_PAIR_PARTS);
+		if (is_anchored(&scaling->evidence[id]) == anchored)
+			pool_add(&pool, &scaling->evidence[id].rate, least_parts);
 	}
+	return pool;
+}
+
+/* Anchors take most of the unevenness away, which even two periods show. */
+static double typical_with_anchors(const struct scaling *scaling, double guess)
+{
+	struct pool pool = pool_rates(scaling, true, POOL_LEAST_PARTS);
+
+	if (pool.count)
+		return pool_typical(&pool, guess);
+	pool = pool_rates(scaling, true, POOL_PAIR_PARTS);
 	return pool_typical_of_pairs(&pool, guess);
 }
 
@@ -305,13 +316,11 @@ bool counts_scale(const struct count_basis *basis, struct count *counts, bool an
 	bool done = scaling.evidence && scaling.activities && scaling.own && gather(&scaling);
 
 	if (done) {
-		struct pool pool = { .values = scaling.own };
+		struct pool pool = pool_rates(&scaling, false, POOL_LEAST_PARTS);
 		double anchored;
 
-		for (size_t id = 0; id < functions; id++)
-			pool_add(&pool, &scaling.evidence[id].rate, POOL_LEAST_PARTS);
 		*typical = pool_typical(&pool, *typical);
-		anchored = pool.count ? *typical : typical_of_pairs(&scaling, *typical);
+		anchored = typical_with_anchors(&scaling, *typical);
 		for (size_t id = 0; id < functions; id++) {
 			const struct evidence *sums = &scaling.evidence[id];
 

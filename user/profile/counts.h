@@ -11,6 +11,7 @@ struct count {
 	double wall; /* their length, in ticks */
 	double calls; /* in the whole recording; 0 if none was seen */
 	double error; /* of that: one standard deviation, as a fraction */
+	double by_samples; /* its sampled time over the cost of a timed call; 0 unless that is known well */
 	bool in_step; /* it is a multiple of an anchor's; see lockstep.h */
 };
 

@@ -2,6 +2,7 @@
 /* Puts samples, counts and timed calls together, function by function. */
 #include "profile/estimate.h"
 
+#include "profile/histogram.h"
 #include "profile/lockstep.h"
 #include "profile/pool.h"
 
@@ -13,6 +14,8 @@
 #define CONTRADICTION 3
 /* Timed calls overrule samples only if they are this exact. */
 #define TRUSTED_ERROR 0.1
+/* Of the variance among a function's calls, this share is taken to lie between its periods. */
+#define MIX_UNEVENNESS 0.1
 #define ALWAYS_HOOKED 2
 /* On a shared core, it took more periods than this before more of them helped. */
 #define PERIODS_A_SPEED 32
@@ -42,6 +45,22 @@ static struct uncertainty mix(struct uncertainty a, struct uncertainty b, double
 	};
 }
 
+/* The variance of one call's cost over the square of the mean. Outliers can take it up to 1 only. */
+static double diversity(const struct timed_calls *timed)
+{
+	double count = 0, sum = 0, squares = 0;
+	struct histogram_bucket bucket;
+
+	for (size_t cursor = 0; histogram_next(&timed->histogram, &cursor, &bucket);) {
+		double value = (double)bucket.low / 2 + (double)bucket.high / 2;
+
+		count += (double)bucket.count;
+		sum += (double)bucket.count * value;
+		squares += (double)bucket.count * value * value;
+	}
+	return sum > 0 ? fmin(fmax(squares * count / (sum * sum) - 1, 0), 1) : 0;
+}
+
 /* The error of the total that so many calls have, if the timed ones stand for them. */
 static struct uncertainty timing_error(const struct estimates *estimates,
 				       const struct timed_calls *timed, double calls)
@@ -51,11 +70,13 @@ static struct uncertainty timing_error(const struct estimates *estimates,
 	double scale = calls / (double)timed->calls / estimates->source->tick_ns;
 	double others =
 		fmax(calls - (double)timed->calls, 0) * timed->total[0] / (double)timed->calls;
+	/* Cheap and dear calls come from different callers, whose mix changes with the load. */
+	double unevenness = estimates->unevenness + MIX_UNEVENNESS * diversity(timed);
 
 	return (struct uncertainty){
 		error.bias * scale,
 		error.variance * scale * scale +
-			others * others * ratio_variance(&timed->mean, estimates->unevenness),
+			others * others * ratio_variance(&timed->mean, unevenness),
 	};
 }
 
@@ -91,6 +112,8 @@ static void weigh(const struct estimates *estimates, struct estimate *estimate, 
 	struct uncertainty timing = timing_error(estimates, timed, count->calls), error = timing;
 	double apart, weight;
 
+	if (deviation(timing) < TRUSTED_ERROR * hooked)
+		count->by_samples = count->calls * sampled / hooked;
 	error.variance += pow(count->error * hooked, 2);
 	apart = hypot(sampled_deviation, deviation(error));
 	if (!(apart > 0))

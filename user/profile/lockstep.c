@@ -81,6 +81,16 @@ static void walk_periods(const struct census *census, const struct count *all,
 	}
 }
 
+/* A count from periods that were not typical can be far off too, and then the samples decide. */
+static bool contradicts(const struct count *count, double multiple)
+{
+	if (count->by_samples &&
+	    fabs(multiple - count->by_samples) < fabs(count->calls - count->by_samples))
+		return false;
+	return fabs(multiple - count->calls) >
+	       MOST_APART * count->error * fmax(multiple, count->calls);
+}
+
 static void follow(const struct census *census, struct count *all, const struct step *steps,
 		   bool anchors)
 {
@@ -90,9 +100,7 @@ static void follow(const struct census *census, struct count *all, const struct 
 		double calls = steps[id].times * anchor->calls;
 
 		if (census->functions[id].anchor != anchors || !steps[id].times ||
-		    steps[id].broken ||
-		    fabs(calls - count->calls) >
-			    MOST_APART * count->error * fmax(calls, count->calls))
+		    steps[id].broken || contradicts(count, calls))
 			continue;
 		count->calls = fmax(calls, count->seen);
 		count->error = fmin(count->error, hypot(anchor->error, UNNOTICED));
