@@ -588,6 +588,25 @@ RIG_TEST(a_period_with_another_mix_of_calls_is_scaled_by_each_anchor)
 	assert_near(row(rig, COPY)->stats.calls, 41000, 0.05);
 }
 
+/* In the second period there are only reads, so the planner has left out the other anchor. */
+RIG_TEST(an_anchor_that_rests_adds_nothing_to_a_periods_work)
+{
+	uint64_t both[] = { 0, 2, address_of(READ), address_of(WRITE), address_of(COPY) };
+	uint64_t one[] = { 0, 1, address_of(READ), address_of(COPY) };
+
+	mixed_calls(rig, 10000, 1);
+	rig->hooked = 1 << READ | 1 << WRITE | 1 << COPY;
+	machine_note(&rig->cpu, LPROF_NOTE_PERIOD, ++rig->period, both, sizeof(both));
+	mixed_calls(rig, 200, 1);
+	rig->hooked = 1 << READ | 1 << COPY;
+	machine_note(&rig->cpu, LPROF_NOTE_PERIOD, ++rig->period, one, sizeof(one));
+	mixed_calls(rig, 1, 3999);
+	begin_period(rig, 0, false);
+	mixed_calls(rig, 10000, 1);
+	report(rig);
+	assert_near(row(rig, COPY)->stats.calls, 44400, 0.05);
+}
+
 /* One long period, which was not typical, and two that are too short to show that. */
 RIG_TEST(one_period_that_outweighs_the_others_is_not_taken_for_three)
 {
@@ -677,6 +696,7 @@ int main(void)
 		rig_test(calls_that_begin_while_the_hooks_move_are_not_timed),
 		rig_test(hooks_do_not_add_to_the_time_preempted),
 		rig_test(a_period_with_another_mix_of_calls_is_scaled_by_each_anchor),
+		rig_test(an_anchor_that_rests_adds_nothing_to_a_periods_work),
 		rig_test(one_period_that_outweighs_the_others_is_not_taken_for_three),
 		rig_test(a_function_that_was_hooked_in_its_own_phase_is_not_scaled_to_the_others),
 		rig_test(a_call_that_outlasts_its_period_is_counted_there_and_timed_whole),

@@ -21,6 +21,8 @@
 #define SURE 3
 /* Hooks can inflate a function's own samples by this many times the disturbance. */
 #define INFLATION 8
+/* The guess that an anchor was as busy in a period as overall is worth this many samples. */
+#define PRIOR_SAMPLES 0.25
 #define MOSTLY 0.5
 
 /* Sums over a function's periods. */
@@ -41,6 +43,12 @@ struct activity {
 	double weight, weight_weight;
 };
 
+/* An anchor's calls in one period. */
+struct measure {
+	uint32_t anchor;
+	double calls;
+};
+
 struct scaling {
 	const struct count_basis *basis;
 	struct count *counts;
@@ -49,10 +57,9 @@ struct scaling {
 	/* For one period. */
 	struct activity *activities; /* by path id */
 	u32_vec active;
-	/* Its counts of anchors. The planner may have found out only later that they are such. */
-	struct period_count measures[LPROF_PERIOD_MAX_FUNCTIONS];
-	uint32_t measure_count;
-	double *own; /* by function id; stale unless the period lists it */
+	VEC(struct measure) measures; /* one for each anchor that has a count */
+	double weight; /* of its samples */
+	double *own; /* by function id; stale unless the period lists it, or it has a measure */
 };
 
 static bool sort_samples(struct scaling *scaling, const struct period *period)
@@ -65,6 +72,9 @@ static bool sort_samples(struct scaling *scaling, const struct period *period)
 	scaling->active.len = 0;
 	for (uint32_t i = 0; i < period->counts; i++)
 		scaling->own[sampling->counts.data[period->first_count + i].function] = 0;
+	vec_for_each(measure, &scaling->measures)
+		scaling->own[measure->anchor] = 0;
+	scaling->weight = 0;
 
 	for (uint32_t i = 0; i < period->samples; i++) {
 		struct period_sample sample = sampling->samples.data[period->first_sample + i];
@@ -75,6 +85,7 @@ static bool sort_samples(struct scaling *scaling, const struct period *period)
 			continue;
 		if (!activity->weight && !vec_add(&scaling->active, leaf->activity))
 			return false;
+		scaling->weight += sample.weight;
 		activity->weight += sample.weight;
 		activity->weight_weight += (double)sample.weight * sample.weight;
 		for (const struct path *path = leaf->path;
@@ -82,6 +93,36 @@ static bool sort_samples(struct scaling *scaling, const struct period *period)
 			scaling->own[path->function->id] += sample.weight;
 	}
 	return true;
+}
+
+/* An anchor that is not hooked goes by its samples, as far as the period has enough of them. */
+static double guess_calls(const struct scaling *scaling, const struct period *period,
+			  uint32_t anchor)
+{
+	const struct census *census = scaling->basis->census;
+	double share = census->functions[anchor].total.weight / census->all.weight;
+	double expected = share * period->samples;
+	double belief = expected / (expected + PRIOR_SAMPLES), busy = 1;
+
+	if (expected > 0 && scaling->weight > 0)
+		busy += belief * (scaling->own[anchor] / scaling->weight / share - 1);
+	return busy * scaling->counts[anchor].calls * period->work / scaling->basis->work;
+}
+
+/* The planner may have found out only later that a function is an anchor. */
+static void take_measures(struct scaling *scaling, const struct period *period)
+{
+	const struct period_count *counts =
+		&scaling->basis->sampling->counts.data[period->first_count];
+
+	vec_for_each(measure, &scaling->measures) {
+		uint32_t i = 0;
+
+		while (i < period->counts && counts[i].function != measure->anchor)
+			i++;
+		measure->calls = i < period->counts ? counts[i].entered :
+						      guess_calls(scaling, period, measure->anchor);
+	}
 }
 
 /*
@@ -92,29 +133,26 @@ static double measure_work(const struct scaling *scaling, const struct period *p
 			   uint32_t function, struct evidence *sums)
 {
 	const struct census *census = scaling->basis->census;
-	const struct period_count *counts = scaling->measures;
 	struct {
 		double share, overall, seen, error;
 	} brought = { 0 };
 	double work = 0, rest = 1;
 
-	for (uint32_t i = 0; !scaling->anchors && i < scaling->measure_count; i++) {
-		const struct count *anchor = &scaling->counts[counts[i].function];
-		double share = census_anchored(census, function, counts[i].function);
-		double each = census_calls_each(census, function, counts[i].function);
+	vec_for_each(measure, &scaling->measures) {
+		const struct count *anchor = &scaling->counts[measure->anchor];
+		double share = census_anchored(census, function, measure->anchor);
+		double each = census_calls_each(census, function, measure->anchor);
 		double part;
 
-		if (!anchor->calls)
-			continue;
 		rest -= share;
 		if (each) {
 			brought.share += share;
 			brought.overall += each * anchor->calls;
-			brought.seen += each * counts[i].entered;
-			brought.error += each * counts[i].entered * anchor->error;
+			brought.seen += each * measure->calls;
+			brought.error += each * measure->calls * anchor->error;
 			continue;
 		}
-		part = share * counts[i].entered / anchor->calls * scaling->basis->work;
+		part = share * measure->calls / anchor->calls * scaling->basis->work;
 		sums->borrowed += part * anchor->error;
 		work += part;
 	}
@@ -183,7 +221,13 @@ static void add_count(struct scaling *scaling, const struct period *period,
 static bool gather(struct scaling *scaling)
 {
 	const struct sampling *sampling = scaling->basis->sampling;
+	const struct census *census = scaling->basis->census;
 
+	for (uint32_t id = 0; !scaling->anchors && id < census->function_count; id++) {
+		if (census->functions[id].anchor && scaling->counts[id].calls &&
+		    !vec_add(&scaling->measures, ((struct measure){ .anchor = id })))
+			return false;
+	}
 	vec_for_each(period, &sampling->periods) {
 		const struct period_count *counts = &sampling->counts.data[period->first_count];
 		double hooked_calls = 0;
@@ -191,13 +235,9 @@ static bool gather(struct scaling *scaling)
 		pace_check();
 		if (!sort_samples(scaling, period))
 			return false;
-		scaling->measure_count = 0;
-		for (uint32_t i = 0; i < period->counts; i++) {
+		take_measures(scaling, period);
+		for (uint32_t i = 0; i < period->counts; i++)
 			hooked_calls += counts[i].entered;
-			if (scaling->basis->census->functions[counts[i].function].anchor &&
-			    scaling->measure_count < ARRAY_SIZE(scaling->measures))
-				scaling->measures[scaling->measure_count++] = counts[i];
-		}
 		for (uint32_t i = 0; i < period->counts; i++)
 			add_count(scaling, period, counts[i], hooked_calls);
 	}
@@ -332,5 +372,6 @@ bool counts_scale(const struct count_basis *basis, struct count *counts, bool an
 	free(scaling.activities);
 	free(scaling.own);
 	vec_free(&scaling.active);
+	vec_free(&scaling.measures);
 	return done;
 }
