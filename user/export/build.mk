@@ -5,7 +5,7 @@ PROTOC_C ?= protoc-c
 PPROF_CODE := $(O)/generated/pprof.pb-c
 
 user/export.sources += $(PPROF_CODE).c
-LPROF_CFLAGS += -isystem $(O)/generated
+LPROF_CFLAGS += -isystem $(abspath $(O))/generated
 LIBS += -lprotobuf-c
 
 $(PPROF_CODE).c $(PPROF_CODE).h &: user/export/pprof.proto
