@@ -57,7 +57,8 @@ for event in $EVENTS; do
 done
 [ "${KERNEL%%.*}" = 5 ] || echo 0 >$TRACEFS/options/hash-ptr
 ip link set lo up
-lprofctl record "$@" -- sh -c 'echo x >file; nc 127.0.0.1 9; nc 127.0.0.1 9; sleep 0.01' 2>/dev/null
+# On one CPU, so that no task is reaped between tracefs's reading of its state and lprof's.
+lprofctl record "$@" -- taskset -c 0 sh -c 'echo x >file; nc 127.0.0.1 9; nc 127.0.0.1 9; sleep 0.01' 2>/dev/null
 echo 0 >$TRACEFS/events/enable
 
 # The kernel pads pointers, and knows the sizes of symbols and their modules.
